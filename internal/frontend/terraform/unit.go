@@ -101,3 +101,8 @@ func (h unitHost) ReadUnitFile(path string) (*source.File, error) {
 func (h unitHost) Exists(path string) bool {
 	return source.Exists(h.loader.options.FS, path) && h.files.permitUnitFile(path) == nil
 }
+
+// Outputs implements terragrunt.Host.
+func (h unitHost) Outputs(dir string, _ source.Range) cty.Value {
+	return h.evaluator.Input("dependency." + filepath.Base(dir) + ".outputs")
+}

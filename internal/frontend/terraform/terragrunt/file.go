@@ -172,6 +172,10 @@ func (f *file) Resolve(reference hcl.Traversal) (cty.Value, int) {
 			return f.eval(local), 2
 		}
 		return f.allLocals(), 1
+	case "dependency":
+		if value, ok := f.dependency(name); ok {
+			return value, 2
+		}
 	case "include":
 		for _, included := range f.includes {
 			switch included.name {

@@ -24,6 +24,9 @@ type Host interface {
 	ReadUnitFile(path string) (*source.File, error)
 	// Exists reports whether there is a file or folder at an absolute path that may be read.
 	Exists(path string) bool
+	// Outputs returns, as an object, the outputs of the unit in an absolute folder, which the dependency block
+	// at a range names. It is asked only when an output is used, and once for each block.
+	Outputs(dir string, at source.Range) cty.Value
 	Skip(model.Unchecked)
 }
 

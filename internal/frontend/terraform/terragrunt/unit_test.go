@@ -27,6 +27,7 @@ func (e estate) ReadUnitFile(path string) (*source.File, error) {
 	return source.New(path, []byte(e[path])), nil
 }
 
+func (estate) Outputs(string, source.Range) cty.Value               { return cty.StringVal(partial.Anonymous) }
 func (e estate) Exists(path string) bool                            { return e[path] != "" }
 func (estate) Skip(model.Unchecked)                                 {}
 func (estate) FileFunction(string) (function.Function, bool)        { return function.Function{}, false }

@@ -31,6 +31,7 @@ type configurationFlags struct {
 	region, accountID string
 	templates         []string
 	fetchTemplates    bool
+	modules           *moduleFlags
 	settingsFile      string
 	noSettings        bool
 }
@@ -65,6 +66,8 @@ func addConfigurationFlags(cmd *cobra.Command) *configurationFlags {
 		"read a stack's template from a file, as `URL=FILE` or ADDRESS=FILE (repeatable)")
 	flags.BoolVar(&f.fetchTemplates, "fetch-templates", false, "download the templates of stacks, over HTTPS or from S3")
 
+	f.modules = addModuleFlags(cmd)
+
 	flags.StringVar(&f.settingsFile, "config", "", "read settings from this `FILE`, not from the nearest "+settings.FileName)
 	flags.BoolVar(&f.noSettings, "no-config", false, "read no "+settings.FileName)
 	cmd.MarkFlagsMutuallyExclusive("config", "no-config")
@@ -94,6 +97,9 @@ func (f *configurationFlags) newEngine(cmd *cobra.Command, options engine.Option
 	}
 	if f.fetchTemplates {
 		options.FetchTemplate = templates.NewFetcher().Fetch
+	}
+	if options.Modules, err = f.modules.mappings(); err != nil {
+		return nil, err
 	}
 	options.Stdin = cmd.InOrStdin()
 	options.SettingsFile = f.settingsFile

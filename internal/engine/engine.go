@@ -13,6 +13,7 @@ import (
 	"github.com/rolecall/rolecall/internal/engine/settings"
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
@@ -41,6 +42,10 @@ type Options struct {
 	// deployer and the settings do not say either.
 	Place, LikelyPlace Place
 	Deployer           Deployer
+
+	// Modules gives the folders of remote modules, and FindPackage, if it is set, the files of any other.
+	Modules     []remote.Mapping
+	FindPackage func(ctx context.Context, wanted remote.Source, root string) (remote.Package, error)
 
 	// Templates gives the file for a stack's template, by its URL or by the stack's address.
 	Templates map[string]string
@@ -159,14 +164,19 @@ func (e *Engine) templateLoader(ctx context.Context) *cloudformation.Loader {
 
 func (e *Engine) terraformOptions(ctx context.Context, place Place) terraform.Options {
 	variables := e.options.Variables
-	return terraform.Options{
+	options := terraform.Options{
 		Inputs:      variables.Inputs,
 		Assignments: variables.Assignments,
 		Environ:     variables.Environ,
 		Region:      place.Region,
 		AccountID:   place.AccountID,
 		Stacks:      e.templateLoader(ctx).Opener,
+		Modules:     e.options.Modules,
 	}
+	if find := e.options.FindPackage; find != nil {
+		options.FindPackage = func(wanted remote.Source, root string) (remote.Package, error) { return find(ctx, wanted, root) }
+	}
+	return options
 }
 
 // planLoader returns the Terraform front end for a plan, which has its own variables.

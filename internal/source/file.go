@@ -25,6 +25,8 @@ type File struct {
 	Text []byte
 	// Uneditable, if it is set, follows the path to say why an edit would do harm.
 	Uneditable string
+	// Remote names the remote module that the file came with. It is "" for a file of the user's own.
+	Remote string
 
 	// mark is the byte order mark that the file began with, if any.
 	mark string
@@ -73,7 +75,7 @@ func (f *File) WithContent(verbatim []byte) *File { return fromDecoded(f.Path, f
 
 // WithPath returns the same content under another path.
 func (f *File) WithPath(path string) *File {
-	return &File{Path: path, Text: f.Text, Uneditable: f.Uneditable, mark: f.mark, unclean: f.unclean}
+	return &File{Path: path, Text: f.Text, Uneditable: f.Uneditable, Remote: f.Remote, mark: f.mark, unclean: f.unclean}
 }
 
 // Read reads a regular file. It refuses devices and pipes, which could block for ever.

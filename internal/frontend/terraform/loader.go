@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/partial"
@@ -27,6 +28,10 @@ type Options struct {
 	Region, AccountID string
 	// FS is the disk if it is nil.
 	FS source.FS
+	// Modules gives the folders of remote sources.
+	Modules []remote.Mapping
+	// FindPackage, if it is set, gives the files of any other that the root in a folder calls. It is called concurrently.
+	FindPackage func(wanted remote.Source, root string) (remote.Package, error)
 	// Stacks, if it is set, gives the means to follow a deployment into its CloudFormation stacks.
 	Stacks func(*deploy.Deployment) deploy.StackOpener
 }
@@ -66,8 +71,10 @@ type Root struct {
 	inputs    *inputs
 	unit      *terragrunt.Unit
 	places    *places
-	// installed has the folders of the modules that `terraform init` fetched, by their keys. It is read on demand.
-	installed map[string]string
+	// installed has the modules that `terraform init` fetched, by their keys. It is read on demand.
+	installed map[string]installation
+	// packages is the loader's FS.
+	packages *packageFS
 	// instances counts them for their limit.
 	instances int
 	stacks    stacks
@@ -89,6 +96,8 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 		loader:     l,
 		texts:      map[string]*source.File{},
 	}
+	root.packages = &packageFS{FS: l.options.FS}
+	l.options.FS = root.packages
 	root.files = newFiles(root)
 	root.places = newPlaces(root)
 	root.evaluator = expr.New(root.Holes, root.files)
@@ -101,7 +110,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	if root.inputs, err = root.readInputs(parsed); err != nil {
 		return nil, err
 	}
-	root.top = &module{root: root, config: parsed}
+	root.top = &module{root: root, config: parsed, forgivesFaults: len(root.packages.copies) > 0}
 	if err := root.top.declare(); err != nil {
 		return nil, err
 	}
@@ -114,11 +123,15 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	return root, nil
 }
 
+// A calledKey has the name of the remote package too, since that decides how the folder's files are named.
+type calledKey struct{ dir, pkg string }
+
 // readCalled keeps called modules, since roots share them. Roots are not kept, so that an estate's
 // memory is that of the few in hand.
-func (l *Loader) readCalled(dir string) (*config.Module, error) {
-	read, _ := l.called.LoadOrStore(dir, sync.OnceValues(func() (*config.Module, error) {
-		return config.Read(l.options.FS, dir)
+func (r *Root) readCalled(dir string) (*config.Module, error) {
+	pkg, _ := r.packages.describe(dir)
+	read, _ := r.loader.called.LoadOrStore(calledKey{dir, pkg}, sync.OnceValues(func() (*config.Module, error) {
+		return config.Read(r.loader.options.FS, dir)
 	}))
 	return read.(func() (*config.Module, error))()
 }

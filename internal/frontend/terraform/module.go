@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/outline"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 )
@@ -34,6 +34,8 @@ type module struct {
 	// blocks has the block of each declaration, by its index. For a call, that is its end.
 	blocks   []*deploy.Block
 	children map[*config.Declaration]*module
+	// forgivesFaults is set in a remote module that Terraform did not install. A fault there only leaves it unread.
+	forgivesFaults bool
 
 	// expanded says that instances is worked out, or being so.
 	expanded  bool
@@ -87,6 +89,7 @@ func (m *module) declareCall(call *config.Declaration) error {
 		root: m.root, parent: m, call: call,
 		prefix: m.prefix + call.Key + ".", key: strings.TrimPrefix(m.key+"."+call.Name, "."),
 		start: m.addBlock(deploy.ModuleStart, call), end: m.blocks[call.Index],
+		forgivesFaults: m.forgivesFaults,
 	}
 	if m.children == nil {
 		m.children = map[*config.Declaration]*module{}
@@ -108,21 +111,35 @@ func (m *module) declareCall(call *config.Declaration) error {
 
 // read parses a called module. It leaves config nil, and tells the user, if the module is not to be had.
 func (m *module) read() error {
-	address, _ := config.Literal(m.call.Argument("source"))
-	address = strings.ReplaceAll(address, `\`, "/")
+	address, constraint := sourceOf(m.call)
 	if isLocalSource(address) {
-		dir := filepath.Join(m.parent.config.Dir, address)
-		return m.readDir(dir, model.MissingModule, "there is no module at "+dir)
+		return m.readDir(filepath.Join(m.parent.config.Dir, address), model.MissingModule, "there is no module at %s")
 	}
-	if dir, ok := m.root.installedModule(m.key); ok {
-		return m.readDir(dir, model.RemoteModule, "the module is no longer at "+dir+": run terraform init")
+	installed, isInstalled := m.root.installedModule(m.key)
+	if isInstalled && m.root.prefers(installed, address, constraint) {
+		m.root.useInstalled(installed)
+		return m.readDir(installed.Dir, model.RemoteModule, "the module is no longer at %s: run terraform init")
+	}
+	dir, err := m.root.remoteModule(address, constraint)
+	if err == nil {
+		m.forgivesFaults = true
+		return m.readDir(dir, model.RemoteModule, "there is no module at %s")
 	}
 	if dir, ok := outline.Find(address); ok && m.root.loader.plan == nil {
 		return m.readOutline(dir)
 	}
-	// The address is not shown, since it can hold a token.
-	m.skip(model.RemoteModule, "the module is remote and not installed: run terraform init")
+	if isInstalled && errors.Is(err, remote.ErrNotFetched) {
+		err = errStale
+	}
+	m.skip(model.RemoteModule, err.Error())
 	return nil
+}
+
+// sourceOf returns a call's source address and version constraint. One that is not plain text is "".
+func sourceOf(call *config.Declaration) (address, constraint string) {
+	address, _ = config.Literal(call.Argument("source"))
+	constraint, _ = config.Literal(call.Argument("version"))
+	return strings.ReplaceAll(address, `\`, "/"), constraint
 }
 
 func isLocalSource(address string) bool {
@@ -130,23 +147,29 @@ func isLocalSource(address string) bool {
 	return first == "." || first == ".."
 }
 
-// readDir takes what to tell the user if dir holds no module.
-func (m *module) readDir(dir string, missing model.UncheckedKind, reason string) (err error) {
-	if err := m.checkNesting(dir); err != nil {
+// readDir takes what to tell the user if dir holds no module, as a format for the folder's name.
+func (m *module) readDir(dir string, missing model.UncheckedKind, format string) error {
+	err := m.checkNesting(dir)
+	if err == nil {
+		m.config, err = m.root.readCalled(dir)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrNoConfiguration):
+		_, shown := m.root.packages.describe(dir)
+		m.skip(missing, fmt.Sprintf(format, shown))
+	case err != nil && m.forgivesFaults:
+		first, _, _ := strings.Cut(err.Error(), "\n")
+		m.skip(model.RemoteModule, "the module cannot be read: "+first)
+	default:
 		return err
 	}
-	m.config, err = m.root.loader.readCalled(dir)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrNoConfiguration) {
-		m.skip(missing, reason)
-		return nil
-	}
-	return err
+	return nil
 }
 
 func (m *module) readOutline(dir string) (err error) {
 	if !outline.IsWhole(dir) {
-		m.skip(model.RemoteModule,
-			"the module is remote and not installed, so only a built-in outline of it was read: run terraform init")
+		m.skip(model.RemoteModule, "the module is remote and not installed, so only a built-in outline of it was read: "+
+			"add --fetch-modules, or run terraform init")
 	}
 	m.config, err = outline.Read(dir, m.call)
 	return err
@@ -174,40 +197,4 @@ func (m *module) checkNesting(dir string) error {
 		return m.call.At.Errorf("the modules called add up to more than the limit of %d blocks", maxBlocks)
 	}
 	return nil
-}
-
-func (r *Root) dataDir() string {
-	dir, ok := r.loader.getenv("TF_DATA_DIR")
-	if !ok {
-		dir = ".terraform"
-	}
-	return r.files.resolve(dir)
-}
-
-// installedModule looks a remote module up in the list that `terraform init` keeps.
-func (r *Root) installedModule(key string) (dir string, ok bool) {
-	if r.installed == nil {
-		r.installed = r.readInstalledModules()
-	}
-	dir, ok = r.installed[key]
-	return dir, ok
-}
-
-func (r *Root) readInstalledModules() map[string]string {
-	dirs := map[string]string{}
-	file, err := r.loader.options.FS.Read(filepath.Join(r.dataDir(), "modules", "modules.json"))
-	if err != nil {
-		return dirs
-	}
-	var manifest struct{ Modules []struct{ Key, Dir string } }
-	if err := json.Unmarshal(file.Text, &manifest); err != nil {
-		r.Skip(model.Unchecked{
-			Kind: model.MissingFile, At: file.Range(0, 0),
-			Reason: fmt.Sprintf("the list of installed modules is damaged (%v): run terraform init", err),
-		})
-	}
-	for _, entry := range manifest.Modules {
-		dirs[entry.Key] = r.files.resolve(strings.ReplaceAll(entry.Dir, `\`, "/"))
-	}
-	return dirs
 }

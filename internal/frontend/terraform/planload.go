@@ -94,7 +94,7 @@ func (l *Loader) loadRebuilt(p *plan.Plan) (*Root, error) {
 	loader := l.forPlan(p, l.options.FS)
 	loader.plan.isRebuilt = true
 	for dir, module := range modules {
-		loader.called.Store(dir, func() (*config.Module, error) { return module, nil })
+		loader.called.Store(calledKey{dir: dir}, func() (*config.Module, error) { return module, nil })
 	}
 	return loader.loadPlan(filepath.Clean(p.File.Path))
 }
@@ -112,7 +112,7 @@ func (l *Loader) forPlan(p *plan.Plan, tree source.FS) *Loader {
 }
 
 func (l *Loader) loadPlan(dir string) (*Root, error) {
-	root, err := l.load(dir, func(*Root) (*config.Module, error) { return l.readCalled(dir) })
+	root, err := l.load(dir, func(r *Root) (*config.Module, error) { return r.readCalled(dir) })
 	if err != nil {
 		return nil, err
 	}

@@ -28,6 +28,8 @@ type configurationFlags struct {
 	// parameters has the files among them as file://PATH, since the later wins.
 	parameters        []string
 	inputs            *string
+	environment       string
+	workspace         string
 	region, accountID string
 	templates         []string
 	fetchTemplates    bool
@@ -50,6 +52,8 @@ func addConfigurationFlags(cmd *cobra.Command) *configurationFlags {
 	})
 	f.inputs = addChoice(cmd, "inputs", "",
 		"what unset variables are (default: unknown in a reusable module, otherwise their defaults)", "defaults", "unknown")
+	flags.StringVar(&f.environment, "environment", "", "of a root's environments, read only the one with this `NAME`")
+	flags.StringVar(&f.workspace, "workspace", "", "the `NAME` that terraform.workspace has")
 	flags.StringVar(&f.region, "region", "", "the `REGION`, where the configuration does not give one")
 	flags.StringVar(&f.accountID, "account-id", "", "the account's `ID`, where the configuration does not give one")
 
@@ -101,6 +105,7 @@ func (f *configurationFlags) newEngine(cmd *cobra.Command, options engine.Option
 	if options.Modules, err = f.modules.mappings(); err != nil {
 		return nil, err
 	}
+	options.Environment = f.environment
 	options.Stdin = cmd.InOrStdin()
 	options.SettingsFile = f.settingsFile
 	options.NoSettings = f.noSettings
@@ -128,6 +133,7 @@ func (f *configurationFlags) variables() (engine.Variables, error) {
 	variables := engine.Variables{
 		Inputs:      terraform.Inputs(*f.inputs),
 		Assignments: f.assignments,
+		Workspace:   f.workspace,
 		Environ:     os.Environ(),
 		Parameters:  map[string]string{},
 	}

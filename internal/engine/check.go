@@ -11,6 +11,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/rules"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -36,6 +37,8 @@ type Checked struct {
 // A Root is what remains of a deployment once it is checked.
 type Root struct {
 	Path string
+	// Environment is the deployment's. A path has a Root for each of its environments.
+	Environment string
 	// Scopes are the module folders and template files that it is made of, sorted.
 	Scopes []string
 	// Deployment is nil if it was let go. Reload reads it again.
@@ -50,7 +53,7 @@ type checkedInput struct {
 }
 
 // Check applies the rules to all that the paths hold, and then the settings to the findings. What cannot be
-// read is in the report. The only error is that of ctx.
+// read is in the report. The only errors are that of ctx, and that no root has the chosen environment.
 func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, error) {
 	s := &search[checkedInput]{
 		engine:   e,
@@ -64,12 +67,16 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 	}
 	report := &model.Report{Errors: faults}
 	checked := &Checked{Report: report}
-	for _, found := range inputs {
-		report.Roots = append(report.Roots, found.path)
-		report.Add(found.result)
-		if found.root != nil {
-			checked.Roots = append(checked.Roots, *found.root)
+	for _, environments := range seq.GroupBy(inputs, func(found checkedInput) string { return found.path }) {
+		var result model.Result
+		for _, found := range environments {
+			result.AddEnvironment(found.result)
+			if found.root != nil {
+				checked.Roots = append(checked.Roots, *found.root)
+			}
 		}
+		report.Roots = append(report.Roots, environments[0].path)
+		report.Add(result)
 	}
 	rules.ReportUnusedIgnores(&report.Result, func(file string) bool { return len(faults) == 0 && e.readsAllCallers(file) })
 	report.Tidy()
@@ -96,7 +103,8 @@ func (e *Engine) checkInput(found input, options CheckOptions) (checkedInput, er
 		}
 		return checked, nil
 	}
-	checked.root = &Root{Path: found.deployment.Path, Scopes: scopesOf(found.deployment)}
+	e.nameEnvironment(&checked.result, found)
+	checked.root = &Root{Path: found.deployment.Path, Environment: found.deployment.Environment, Scopes: scopesOf(found.deployment)}
 	if slices.ContainsFunc(findings, options.keeps) {
 		checked.root.Deployment = found.deployment
 	}
@@ -114,27 +122,6 @@ func (e *Engine) readsAllCallers(file string) bool {
 		return false
 	}
 	return slices.ContainsFunc(e.options.Paths, func(path string) bool { return repository.Inside(file, path) })
-}
-
-// Reload reads a root that a check has let go. It evaluates nothing.
-func (e *Engine) Reload(ctx context.Context, root Root) (*deploy.Deployment, error) {
-	files := e.options.FS
-	isAssembly := cloudformation.IsAssembly(files, root.Path)
-	if source.IsDir(files, root.Path) && !isAssembly {
-		module, err := e.loadModule(ctx, root.Path)
-		if err != nil {
-			return nil, err
-		}
-		return module.Deployment, nil
-	}
-	stack, err := e.templateLoader(ctx).LoadCandidate(cloudformation.Candidate{Path: root.Path, IsAssembly: isAssembly})
-	if err != nil {
-		return nil, err
-	}
-	if stack == nil {
-		return nil, &source.Error{Path: root.Path, Cause: "it is no longer a template"}
-	}
-	return stack.Deployment, nil
 }
 
 // ScopeOf returns the module folder or template file within which a block can be named, or "" if it is not written out.

@@ -167,9 +167,9 @@ func (e *Engine) readDeployers() error {
 	return nil
 }
 
-// deployerOf returns who deploys the root or template at a path.
-func (e *Engine) deployerOf(path string) Deployer {
-	for _, root := range e.Settings.For(path) {
+// deployerOf returns who deploys the root or template at a path in an environment, which may be "".
+func (e *Engine) deployerOf(path, environment string) Deployer {
+	for _, root := range e.Settings.For(path, environment) {
 		if deployer, ok := e.deployers[root]; ok {
 			deployer.SessionLifetime = cmp.Or(e.options.Deployer.SessionLifetime, deployer.SessionLifetime)
 			return deployer

@@ -13,6 +13,7 @@ import (
 	"github.com/rolecall/rolecall/internal/engine/settings"
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -37,7 +38,9 @@ type Options struct {
 	SettingsFile string
 	NoSettings   bool
 
-	Variables Variables
+	// Environment, if it is set, is the only one that is read of a root that has environments.
+	Environment string
+	Variables   Variables
 	// Place stands where a configuration does not say where it deploys to, and LikelyPlace where the
 	// deployer and the settings do not say either.
 	Place, LikelyPlace Place
@@ -58,6 +61,7 @@ type Variables struct {
 	// Inputs says what the variables and parameters are that nothing sets.
 	Inputs      terraform.Inputs
 	Assignments []terraform.Assignment
+	Workspace   string
 	// Environ is searched for TF_VAR_*, TF_WORKSPACE and TF_DATA_DIR.
 	Environ []string
 	// Parameters are those of the outermost templates, some of which must declare each of RequiredParameters.
@@ -143,10 +147,16 @@ func (e *Engine) WithFS(files source.FS) *Engine {
 	return &other
 }
 
+// placeOf returns where the root or template at a path deploys to in an environment, which may be "".
+func (e *Engine) placeOf(path, environment string) Place {
+	region, accountID := e.Settings.Place(path, environment)
+	deployers := Place{AccountID: e.deployerOf(path, environment).accountID()}
+	return e.options.Place.or(Place{Region: region, AccountID: accountID}).or(deployers).or(e.options.LikelyPlace)
+}
+
 // templateLoader returns the CloudFormation front end.
-func (e *Engine) templateLoader(ctx context.Context) *cloudformation.Loader {
+func (e *Engine) templateLoader(ctx context.Context, place Place) *cloudformation.Loader {
 	variables := e.options.Variables
-	place := e.options.Place.or(e.options.LikelyPlace)
 	options := cloudformation.Options{
 		FS:            e.options.FS,
 		Parameters:    variables.Parameters,
@@ -167,10 +177,11 @@ func (e *Engine) terraformOptions(ctx context.Context, place Place) terraform.Op
 	options := terraform.Options{
 		Inputs:      variables.Inputs,
 		Assignments: variables.Assignments,
+		Workspace:   variables.Workspace,
 		Environ:     variables.Environ,
 		Region:      place.Region,
 		AccountID:   place.AccountID,
-		Stacks:      e.templateLoader(ctx).Opener,
+		Stacks:      e.templateLoader(ctx, place).Opener,
 		Modules:     e.options.Modules,
 	}
 	if find := e.options.FindPackage; find != nil {
@@ -184,13 +195,19 @@ func (e *Engine) planLoader(ctx context.Context) *terraform.Loader {
 	return e.modules.With(e.terraformOptions(ctx, e.options.Place.or(e.options.LikelyPlace)))
 }
 
-// loadModule reads a root module or a Terragrunt unit, with the settings of its folder.
+// moduleOptions returns those of a root module or a Terragrunt unit in an environment, with the settings of its folder.
+func (e *Engine) moduleOptions(ctx context.Context, dir string, in environment.Environment) (terraform.Options, error) {
+	options := e.terraformOptions(ctx, e.placeOf(dir, in.Name))
+	options.Environment = in
+	err := e.Settings.Configure(dir, in.Name, &options)
+	return options, err
+}
+
+// loadModule reads a root module or a Terragrunt unit, in none of its environments.
 func (e *Engine) loadModule(ctx context.Context, dir string) (*terraform.Root, error) {
-	options := e.terraformOptions(ctx, e.options.Place)
-	if err := e.Settings.Configure(dir, &options); err != nil {
+	options, err := e.moduleOptions(ctx, dir, environment.Environment{})
+	if err != nil {
 		return nil, err
 	}
-	options.Region = cmp.Or(options.Region, e.options.LikelyPlace.Region)
-	options.AccountID = cmp.Or(options.AccountID, e.deployerOf(dir).accountID(), e.options.LikelyPlace.AccountID)
 	return e.modules.With(options).Load(dir)
 }

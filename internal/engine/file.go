@@ -41,7 +41,7 @@ func (e *Engine) parse(ctx context.Context, file *source.File) (input, error) {
 	case isEncryptedPlan(file):
 		return input{}, &source.Error{Path: file.Path, Cause: "the plan is encrypted: pipe it through `tofu show -json`"}
 	}
-	place := e.options.Place.or(e.options.LikelyPlace)
+	place := e.placeOf(file.Path, "")
 	if cluster, err := parallelcluster.Load(file, place.Region, place.AccountID); cluster != nil || err != nil {
 		return input{path: file.Path, deployment: cluster, isCluster: true}, err
 	}
@@ -63,7 +63,7 @@ func planInput(root *terraform.Root, err error) (input, error) {
 }
 
 func (e *Engine) parseTemplate(ctx context.Context, file *source.File) (input, error) {
-	loader := e.templateLoader(ctx)
+	loader := e.templateLoader(ctx, e.placeOf(file.Path, ""))
 	root, err := loader.Load(file)
 	if err != nil {
 		return input{}, err

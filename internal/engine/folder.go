@@ -33,7 +33,7 @@ func (s *search[T]) readFolder(ctx context.Context, dir string) error {
 	if err := root.Undeclared(); err != nil {
 		return err
 	}
-	return s.keep(input{path: dir, deployment: root.Deployment})
+	return s.keep(ctx, input{path: dir, deployment: root.Deployment, module: root})
 }
 
 // readPolicies reports whether a folder holds any policy.
@@ -92,7 +92,7 @@ func (s *search[T]) readEstate(ctx context.Context, top string) error {
 				covered.Store(called, true)
 			}
 		}
-		return s.keep(input{path: dir, deployment: root.Deployment})
+		return s.keep(ctx, input{path: dir, deployment: root.Deployment, module: root})
 	}
 	readUncovered := func(isWanted func(terraform.Folder) bool) {
 		var dirs []string

@@ -34,7 +34,7 @@ type Deployment struct {
 func (e *Engine) newDeployment(found input) *Deployment {
 	return &Deployment{
 		Deployment: found.deployment,
-		Deployer:   e.deployerOf(found.deployment.Path),
+		Deployer:   e.deployerOf(found.deployment.Path, found.deployment.Environment),
 		IsCluster:  found.isCluster,
 		settings:   e.Settings,
 	}
@@ -82,7 +82,7 @@ type Loaded struct {
 
 // Load reads all that Check would, and checks none of it. Its error has the faults of every input.
 func (e *Engine) Load(ctx context.Context) (Loaded, error) {
-	inputs, err := e.read(ctx)
+	inputs, err := e.read(ctx, false)
 	if err != nil {
 		return Loaded{}, err
 	}
@@ -96,15 +96,15 @@ func (e *Engine) Load(ctx context.Context) (Loaded, error) {
 			if err != nil {
 				return Loaded{}, err
 			}
-			loaded.Recordings = append(loaded.Recordings, Recording{Calls: calls, Deployer: e.deployerOf(file.Path)})
+			loaded.Recordings = append(loaded.Recordings, Recording{Calls: calls, Deployer: e.deployerOf(file.Path, "")})
 		}
 	}
 	return loaded, nil
 }
 
-// LoadOne is Load for a command that works on a single deployment.
+// LoadOne is Load for a command that works on a single deployment. It reads a root in an environment only if one is chosen.
 func (e *Engine) LoadOne(ctx context.Context) (*Deployment, error) {
-	inputs, err := e.read(ctx)
+	inputs, err := e.read(ctx, e.options.Environment == "")
 	if err != nil {
 		return nil, err
 	}
@@ -112,6 +112,8 @@ func (e *Engine) LoadOne(ctx context.Context) (*Deployment, error) {
 	switch {
 	case len(inputs) == 0:
 		fault.Cause = "each template in it is excluded, or nested in another"
+	case len(inputs) > 1 && inputs[0].path == inputs[1].path:
+		fault.Cause = "it has several such environments: name one, such as " + inputs[0].deployment.Environment
 	case len(inputs) > 1:
 		fault.Cause = "it holds several templates: name one, such as " + inputs[0].path
 	case inputs[0].deployment == nil:
@@ -122,8 +124,12 @@ func (e *Engine) LoadOne(ctx context.Context) (*Deployment, error) {
 	return nil, fault
 }
 
-func (e *Engine) read(ctx context.Context) ([]input, error) {
-	s := &search[input]{engine: e, digest: func(found input) (input, error) { return found, nil }}
+func (e *Engine) read(ctx context.Context, withoutEnvironments bool) ([]input, error) {
+	s := &search[input]{
+		engine:              e,
+		withoutEnvironments: withoutEnvironments,
+		digest:              func(found input) (input, error) { return found, nil },
+	}
 	inputs, faults, err := s.run(ctx)
 	for _, fault := range faults {
 		err = errors.Join(err, fault)

@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/model/deploy"
@@ -30,6 +31,10 @@ type input struct {
 	// path is the folder or file by which a user would name it.
 	path       string
 	deployment *deploy.Deployment
+	// module is the Terraform root that deployment was read as, or nil.
+	module *terraform.Root
+	// isOneOfSeveral says that the root has other environments than the deployment's.
+	isOneOfSeveral bool
 	// isPlan says that the deployment is of its source as that was when it was planned.
 	isPlan bool
 	// isCluster says that the deployment is a ParallelCluster configuration by itself.
@@ -45,13 +50,18 @@ type search[T any] struct {
 	digest func(input) (T, error)
 	// isCheck says that a folder of policies will do, and that advice may name check's flags.
 	isCheck bool
+	// withoutEnvironments reads each root once, with no environment's values.
+	withoutEnvironments bool
 	// progress, if it is set, is told of each root that is done, by one goroutine at a time.
 	progress func(done, total int)
 
 	// mutex guards the rest.
-	mutex   sync.Mutex
-	results map[string]T
+	mutex sync.Mutex
+	// results has one for each environment of a path.
+	results map[string][]T
 	faults  []*source.Error
+	// environments has the names of all that were met, chosen or not.
+	environments []string
 	// nested has the paths of the templates that were read as another deployment's stacks.
 	nested      map[string]bool
 	done, total int
@@ -60,7 +70,7 @@ type search[T any] struct {
 // run returns the results in the order of their paths, and the faults of what could not be read. It returns
 // as soon as ctx ends. The roots in hand then run to their end unheard, and no other is begun.
 func (s *search[T]) run(ctx context.Context) ([]T, []*source.Error, error) {
-	s.results = map[string]T{}
+	s.results = map[string][]T{}
 	s.nested = map[string]bool{}
 	finished := make(chan struct{})
 	go func() {
@@ -77,9 +87,12 @@ func (s *search[T]) run(ctx context.Context) ([]T, []*source.Error, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, nil, err
 	}
+	if err := s.engine.requireChosen(s.environments); err != nil && len(s.faults) == 0 {
+		return nil, nil, err
+	}
 	var results []T
 	for _, path := range slices.Sorted(maps.Keys(s.results)) {
-		results = append(results, s.results[path])
+		results = append(results, s.results[path]...)
 	}
 	slices.SortFunc(s.faults, func(a, b *source.Error) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Cause, b.Cause))
@@ -128,7 +141,7 @@ func (s *search[T]) readFile(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	return s.keep(found)
+	return s.keep(ctx, found)
 }
 
 func (s *search[T]) readStdin(ctx context.Context, _ string) error {
@@ -140,18 +153,18 @@ func (s *search[T]) readStdin(ctx context.Context, _ string) error {
 	if err != nil {
 		return err
 	}
-	return s.keep(found)
+	return s.keep(ctx, found)
 }
 
 // keep digests an input, and adds that to the results.
-func (s *search[T]) keep(found input) error {
-	result, err := s.digest(found)
+func (s *search[T]) keep(ctx context.Context, found input) error {
+	results, err := s.digestEach(ctx, found)
 	if err != nil {
 		return err
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
-	s.results[found.path] = result
+	s.results[found.path] = results
 	return nil
 }
 

@@ -25,12 +25,12 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 	}
 	var (
 		mutex      sync.Mutex
-		results    = map[string]T{}
+		results    = map[string][]T{}
 		parameters []string
 		anyBroken  atomic.Bool
 	)
-	loader := s.engine.templateLoader(ctx)
 	s.each(ctx, slices.Sorted(maps.Keys(candidates)), func(path string) error {
+		loader := s.engine.templateLoader(ctx, s.engine.placeOf(path, ""))
 		root, err := loader.LoadCandidate(candidates[path])
 		if err != nil {
 			anyBroken.Store(true)
@@ -43,7 +43,7 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 			return nil
 		}
 		s.noteNested(root.Deployment)
-		result, err := s.digest(input{path: path, deployment: root.Deployment})
+		result, err := s.digestEach(ctx, input{path: path, deployment: root.Deployment})
 		if err != nil {
 			return err
 		}
@@ -60,7 +60,7 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 		}
 	}
 	if len(results) > 0 {
-		s.fail(top, loader.Undeclared(parameters))
+		s.fail(top, s.engine.templateLoader(ctx, Place{}).Undeclared(parameters))
 	}
 	return len(results) > 0 || anyBroken.Load()
 }

@@ -22,7 +22,7 @@ type bounds struct {
 	files source.FS
 	// checked are the paths that the user named, and roots what was found there.
 	checked  []string
-	roots    map[string]*root
+	roots    map[rootKey]*root
 	resolved map[string]string
 	// linked has, for each file that a module links to, the folders that it is part of.
 	linked map[string][]string

@@ -1,6 +1,7 @@
 package fix
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"sync"
@@ -11,7 +12,7 @@ import (
 
 // callers finds the roots that an edit of a module or template would change.
 type callers struct {
-	roots   map[string]*root
+	roots   map[rootKey]*root
 	bounds  *bounds
 	reload  func(engine.Root) (*deploy.Deployment, error)
 	byScope map[string][]*root
@@ -36,8 +37,10 @@ func (c *callers) of(scope string) []*root {
 
 func (c *callers) index() {
 	c.byScope = map[string][]*root{}
-	for _, path := range slices.Sorted(maps.Keys(c.roots)) {
-		r := c.roots[path]
+	inOrder := func(a, b *root) int {
+		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Environment, b.Environment))
+	}
+	for _, r := range slices.SortedFunc(maps.Values(c.roots), inOrder) {
 		for _, scope := range r.Scopes {
 			scope = c.bounds.resolve(scope)
 			// A root may reach one folder by two paths.

@@ -31,16 +31,17 @@ type Fixer struct {
 
 	engine  *engine.Engine
 	options Options
-	roots   map[string]*root
+	roots   map[rootKey]*root
 	// futile has the repairs that were tried, and did not end their findings.
 	futile map[attempt]bool
 }
 
 // New returns the Fixer for a check that an engine has made. It reads nothing until it is asked for repairs.
 func New(e *engine.Engine, checked *engine.Checked, options Options) *Fixer {
-	f := &Fixer{Report: checked.Report, engine: e, options: options, roots: map[string]*root{}, futile: map[attempt]bool{}}
+	f := &Fixer{Report: checked.Report, engine: e, options: options, roots: map[rootKey]*root{}, futile: map[attempt]bool{}}
 	for _, checkedRoot := range checked.Roots {
-		f.roots[checkedRoot.Path] = &root{Root: checkedRoot}
+		r := &root{Root: checkedRoot}
+		f.roots[r.key()] = r
 	}
 	return f
 }

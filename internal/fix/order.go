@@ -75,7 +75,7 @@ func (p *planner) take(own *root, s *step) *refusal {
 			}
 			if refused := p.cycle(r, block, s.after); refused != nil {
 				p.undo(len(p.steps) - 1)
-				if r != own {
+				if r.Path != own.Path {
 					refused.elsewhere = r.Path
 				}
 				return refused

@@ -45,7 +45,10 @@ type outcome struct {
 }
 
 // An attempt is the repair of one finding in one root. It is the same in a later check if it did not help.
-type attempt struct{ root, user, rule, after string }
+type attempt struct {
+	root              rootKey
+	user, rule, after string
+}
 
 // A job is all that one block lacks for one finding, in one root. It is done whole or not at all.
 type job struct {
@@ -60,7 +63,7 @@ func jobsOf(findings []model.Finding) []*job {
 	for i, finding := range findings {
 		first := len(jobs)
 		for _, repair := range finding.Repairs {
-			key := attempt{root: repair.Root, user: repair.User, rule: finding.Rule}
+			key := attempt{root: rootKey{repair.Root, repair.Environment}, user: repair.User, rule: finding.Rule}
 			n := slices.IndexFunc(jobs[first:], func(j *job) bool { return j.attempt == key })
 			if n < 0 {
 				n = len(jobs) - first

@@ -75,15 +75,15 @@ func (p *planner) verify(ctx context.Context, next *Fixer) error {
 		return next.Report.Errors[0]
 	}
 	after := next.plan(ctx, nil)
-	done := map[string]bool{}
+	done := map[*root]bool{}
 	for _, s := range p.steps {
 		for _, r := range after.callers.of(p.siteOf(s.holder).scope) {
-			if done[r.Path] {
+			if done[r] {
 				continue
 			}
-			done[r.Path] = true
+			done[r] = true
 			block := inCycle(r.Deployment)
-			if block != nil && !p.hadCycle(r.Path) {
+			if block != nil && !p.hadCycle(r.key()) {
 				return block.At.Errorf("%s would be in a cycle", block.Address)
 			}
 		}
@@ -92,8 +92,8 @@ func (p *planner) verify(ctx context.Context, next *Fixer) error {
 }
 
 // hadCycle reports whether a root had a cycle before any edit.
-func (p *planner) hadCycle(path string) bool {
-	before := p.roots[path]
+func (p *planner) hadCycle(key rootKey) bool {
+	before := p.roots[key]
 	return before != nil && before.Deployment != nil && inCycle(before.Deployment) != nil
 }
 

@@ -12,6 +12,11 @@ type root struct {
 	byName map[name]*deploy.Block
 }
 
+// A rootKey tells a deployment from the others of a check, and is the same in the next check.
+type rootKey struct{ path, environment string }
+
+func (r *root) key() rootKey { return rootKey{r.Path, r.Environment} }
+
 // A name is a block's key in one call of a module.
 type name struct {
 	call *deploy.Block

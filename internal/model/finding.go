@@ -37,6 +37,8 @@ type Finding struct {
 	Related []Related
 	// Roots are the folders or files in whose deployments it was found.
 	Roots []string
+	// Environments are those in which it was found, sorted. A root that has only one adds none.
+	Environments []string
 	// Repairs has what would mend it, in each of those.
 	Repairs []Repair
 	// Shared is the order that there is, beside the first repair's.
@@ -56,8 +58,9 @@ type Related struct {
 
 // A Repair is the order that a block lacks. Blocks are given by address.
 type Repair struct {
-	Root string
-	User string
+	// Root and Environment name the deployment.
+	Root, Environment string
+	User              string
 	// After are the grants that User must come after.
 	After []string
 	// Wait says that they must also have had time to propagate.

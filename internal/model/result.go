@@ -75,11 +75,13 @@ func mergeFindings(findings []Finding) []Finding {
 		first := &merged[len(merged)-1]
 		first.Instances = append(first.Instances, finding.Instances...)
 		first.Roots = append(first.Roots, finding.Roots...)
+		first.Environments = append(first.Environments, finding.Environments...)
 		first.Repairs = append(first.Repairs, finding.Repairs...)
 	}
 	for i := range merged {
 		merged[i].Instances = phrase.Unique(merged[i].Instances)
 		merged[i].Roots = phrase.Unique(merged[i].Roots)
+		merged[i].Environments = slices.Compact(slices.Sorted(slices.Values(merged[i].Environments)))
 	}
 	return merged
 }

@@ -72,6 +72,9 @@ func fullText(f model.Finding, namer *repository.Namer) string {
 	for _, r := range f.Related {
 		lines = append(lines, fmt.Sprintf("See %s:%d: %s %s", namer.Name(r.At.Path()), r.At.Line(), r.Address, r.Message))
 	}
+	if len(f.Environments) > 0 {
+		lines = append(lines, environmentsLabel+environmentsOf(f))
+	}
 	if f.Symptom != "" {
 		lines = append(lines, "AWS would say: "+f.Symptom)
 	}
@@ -83,7 +86,19 @@ func fullText(f model.Finding, namer *repository.Namer) string {
 
 // brief is a finding in one line.
 func brief(f model.Finding) string {
-	return term.Safe(strings.TrimSuffix(f.Address+": "+f.Message+" Fix: "+f.Remedy, " Fix: "))
+	text := f.Address + ": " + f.Message
+	if len(f.Environments) > 0 {
+		text += " " + environmentsLabel + environmentsOf(f) + "."
+	}
+	return term.Safe(strings.TrimSuffix(text+" Fix: "+f.Remedy, " Fix: "))
+}
+
+const environmentsLabel = "Environments: "
+
+// environmentsOf names the first few of a finding's environments, or is "". JSON has them all.
+func environmentsOf(f model.Finding) string {
+	const most = 8
+	return phrase.First(f.Environments, most)
 }
 
 // byFix ends the remedy of a finding that need not be repaired by hand.

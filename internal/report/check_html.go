@@ -64,6 +64,7 @@ func (p checkPage) finding(f model.Finding) markup {
 		el("dl",
 			fact("Instances", several(f.Instances)),
 			fact("Roots", several(listOf(f.Roots, p.namer.Name))),
+			fact("Environments", prose(environmentsOf(f))),
 			fact("AWS would say", el("samp", plain(f.Symptom)))),
 		remedy(f)) + "\n"
 }

@@ -39,16 +39,17 @@ type findingJSON struct {
 	Severity   string `json:"severity"`
 	Confidence string `json:"confidence"`
 	placeJSON
-	Column    int           `json:"column"`
-	Instances []string      `json:"instances"`
-	Message   string        `json:"message"`
-	Symptom   string        `json:"symptom,omitempty"`
-	Remedy    string        `json:"remedy"`
-	Actions   []string      `json:"actions"`
-	Phases    []string      `json:"phases"`
-	Related   []relatedJSON `json:"related"`
-	Roots     []string      `json:"roots"`
-	Fixable   bool          `json:"fixable"`
+	Column       int           `json:"column"`
+	Instances    []string      `json:"instances"`
+	Message      string        `json:"message"`
+	Symptom      string        `json:"symptom,omitempty"`
+	Remedy       string        `json:"remedy"`
+	Actions      []string      `json:"actions"`
+	Phases       []string      `json:"phases"`
+	Related      []relatedJSON `json:"related"`
+	Roots        []string      `json:"roots"`
+	Environments []string      `json:"environments"`
+	Fixable      bool          `json:"fixable"`
 }
 
 type relatedJSON struct {
@@ -113,6 +114,6 @@ func toFindingJSON(f model.Finding) findingJSON {
 		placeJSON: placeOf(f.Address, f.At), Column: f.At.Column(), Instances: orEmpty(f.Instances),
 		Message: f.Message, Symptom: f.Symptom, Remedy: f.Remedy, Actions: orEmpty(f.Actions), Phases: model.PhaseNames(f.Phases),
 		Related: listOf(f.Related, func(r model.Related) relatedJSON { return relatedJSON{placeOf(r.Address, r.At), r.Message} }),
-		Roots:   listOf(f.Roots, filepath.ToSlash), Fixable: f.Fixable,
+		Roots:   listOf(f.Roots, filepath.ToSlash), Environments: orEmpty(f.Environments), Fixable: f.Fixable,
 	}
 }

@@ -52,6 +52,9 @@ func markdownFinding(f model.Finding, namer *repository.Namer) string {
 	if len(f.Roots) > 1 {
 		items = append(items, "Roots: "+markdownProse(phrase.First(listOf(f.Roots, namer.Name), 3)))
 	}
+	if len(f.Environments) > 0 {
+		items = append(items, environmentsLabel+markdownProse(environmentsOf(f)))
+	}
 	if f.Symptom != "" {
 		items = append(items, "AWS would say: "+markdownCode(f.Symptom))
 	}

@@ -61,7 +61,7 @@ func (s sarifWriter) result(f model.Finding, fingerprint string) sarifResult {
 		RuleID: f.Rule, RuleIndex: slices.IndexFunc(s.rules, func(r sarifRule) bool { return r.ID == f.Rule }),
 		Level: f.Severity.String(), Message: s.text(brief(f)), Locations: []sarifLocation{s.location(f.Address, f.At)},
 		Fingerprints: map[string]string{"rolecall/v1": fingerprint},
-		Properties:   sarifProperties{f.Confidence.String(), orEmpty(f.Actions), model.PhaseNames(f.Phases)},
+		Properties:   sarifProperties{f.Confidence.String(), orEmpty(f.Actions), model.PhaseNames(f.Phases), f.Environments},
 	}
 	for i, related := range f.Related {
 		location := s.location(related.Address, related.At)

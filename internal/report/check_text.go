@@ -54,6 +54,7 @@ func (t checkText) finding(f model.Finding) {
 	if len(f.Roots) > 1 {
 		t.prose("Roots: ", phrase.First(f.Roots, 3))
 	}
+	t.prose(environmentsLabel, environmentsOf(f))
 	t.prose("AWS would say: ", f.Symptom)
 	t.prose(fixLabel, f.Remedy)
 	t.WriteString("\n")

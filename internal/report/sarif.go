@@ -59,9 +59,10 @@ type sarifResult struct {
 }
 
 type sarifProperties struct {
-	Confidence string   `json:"confidence"`
-	Actions    []string `json:"actions"`
-	Phases     []string `json:"phases"`
+	Confidence   string   `json:"confidence"`
+	Actions      []string `json:"actions"`
+	Phases       []string `json:"phases"`
+	Environments []string `json:"environments,omitempty"`
 }
 
 type sarifLocation struct {

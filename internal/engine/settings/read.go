@@ -113,11 +113,30 @@ func (r *reader) rule(rule ruleSyntax) {
 }
 
 func (r *reader) root(syntax rootSyntax) {
-	at := from(r.file, syntax.Start)
+	root := r.keys(syntax.Keys, from(r.file, syntax.Start))
+	root.pattern = r.pattern(syntax.Pattern, root.at)
+	r.Roots = append(r.Roots, root)
+
+	declared := map[string]bool{}
+	for _, block := range syntax.Environments {
+		environment := r.keys(block.Keys, from(r.file, block.Start))
+		environment.pattern = root.pattern
+		environment.environment = source.Clean(block.Name)
+		r.Roots = append(r.Roots, environment)
+		if block.Name == "" {
+			r.fault(environment.at.Errorf("the environment's name is empty"))
+		} else if declared[block.Name] {
+			r.fault(environment.at.Errorf("environment %q is declared twice in this root block", block.Name))
+		}
+		declared[block.Name] = true
+	}
+}
+
+func (r *reader) keys(syntax keysSyntax, at source.Range) *Root {
 	root := &Root{
 		at:        at,
-		pattern:   r.pattern(syntax.Pattern, at),
 		varFiles:  syntax.VarFiles,
+		workspace: syntax.Workspace,
 		region:    syntax.Region,
 		accountID: syntax.AccountID,
 		inputs:    terraform.Inputs(r.oneOf(syntax.Inputs, at, "defaults", "unknown")),
@@ -128,7 +147,7 @@ func (r *reader) root(syntax rootSyntax) {
 	if syntax.Deployer != nil {
 		root.Deployer = r.deployer(*syntax.Deployer)
 	}
-	r.Roots = append(r.Roots, root)
+	return root
 }
 
 func (r *reader) deployer(syntax deployerSyntax) *Deployer {

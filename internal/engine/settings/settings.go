@@ -11,9 +11,11 @@ import (
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/policy/lint"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // FileName is the name under which settings are looked for.
@@ -36,13 +38,16 @@ type Settings struct {
 	severities map[string]model.Severity
 }
 
-// A Root holds the settings of the roots that a pattern matches.
+// A Root holds the settings of the roots that a pattern matches, or of one of their environments.
 type Root struct {
 	Deployer *Deployer
 
-	at                source.Range
-	pattern           pattern
+	at      source.Range
+	pattern pattern
+	// environment is "" for the root block itself.
+	environment       string
 	varFiles          []string
+	workspace         string
 	inputs            terraform.Inputs
 	region, accountID string
 }
@@ -86,7 +91,7 @@ func (s *Settings) ExcludesAny() bool { return len(s.exclude) > 0 }
 func (s *Settings) Unmatched() []error {
 	var faults []error
 	for _, block := range s.Roots {
-		if block.pattern.isAbsent(s.files) {
+		if block.environment == "" && block.pattern.isAbsent(s.files) {
 			faults = append(faults, block.at.Errorf("this root block names a path that does not exist, so it has no effect"))
 		}
 	}
@@ -109,20 +114,52 @@ func (s *Settings) Apply(result *model.Result) int {
 	return dropped
 }
 
-// For returns the blocks that apply to a root, the one that wins first.
-func (s *Settings) For(root string) []*Root {
-	var matching []*Root
-	for _, block := range slices.Backward(s.Roots) {
-		if block.pattern.matches(root) {
-			matching = append(matching, block)
+// For returns the blocks that apply to a root in an environment, which may be "". The one that wins is first.
+func (s *Settings) For(root, environment string) []*Root {
+	var own, shared []*Root
+	for _, block := range slices.Backward(s.matching(root)) {
+		switch block.environment {
+		case "":
+			shared = append(shared, block)
+		case environment:
+			own = append(own, block)
 		}
 	}
-	return matching
+	return append(own, shared...)
 }
 
-// Configure fills in a root's options where the command line left them open.
-func (s *Settings) Configure(root string, options *terraform.Options) error {
-	for _, block := range s.For(root) {
+func (s *Settings) matching(root string) []*Root {
+	return seq.Filter(s.Roots, func(block *Root) bool { return block.pattern.matches(root) })
+}
+
+// Environments returns the names of those that are declared for a root.
+func (s *Settings) Environments(root string) []string {
+	var names []string
+	for _, block := range s.matching(root) {
+		if block.environment != "" {
+			names = append(names, block.environment)
+		}
+	}
+	return phrase.Unique(names)
+}
+
+// NamesVarFiles reports whether a root, or any of its environments, is given variable files.
+func (s *Settings) NamesVarFiles(root string) bool {
+	return slices.ContainsFunc(s.matching(root), func(block *Root) bool { return len(block.varFiles) > 0 })
+}
+
+// Place returns where a root deploys to in an environment. What is not set is "".
+func (s *Settings) Place(root, environment string) (region, accountID string) {
+	for _, block := range s.For(root, environment) {
+		region = cmp.Or(region, block.region)
+		accountID = cmp.Or(accountID, block.accountID)
+	}
+	return region, accountID
+}
+
+// Configure fills in a Terraform root's inputs in an environment, where the command line left them open.
+func (s *Settings) Configure(root, environment string, options *terraform.Options) error {
+	for _, block := range s.For(root, environment) {
 		var assignments []terraform.Assignment
 		for _, name := range block.varFiles {
 			path, err := s.confine(root, name, block.at)
@@ -133,8 +170,7 @@ func (s *Settings) Configure(root string, options *terraform.Options) error {
 		}
 		options.Assignments = append(assignments, options.Assignments...)
 		options.Inputs = cmp.Or(options.Inputs, block.inputs)
-		options.Region = cmp.Or(options.Region, block.region)
-		options.AccountID = cmp.Or(options.AccountID, block.accountID)
+		options.Workspace = cmp.Or(options.Workspace, block.workspace)
 	}
 	return nil
 }

@@ -53,11 +53,12 @@ func TestStoredVersion1KeepsItsMeaning(t *testing.T) {
 	same(t, "the severity", result.Findings[0].Severity, model.Error)
 
 	options := terraform.Options{Assignments: []terraform.Assignment{{Name: "typed"}}}
-	same(t, "the fault", s.Configure("envs/prod", &options), nil)
-	same(t, "the root", []string{string(options.Inputs), options.Region, options.AccountID}, []string{"defaults", "eu-north-1", "111122223333"})
+	same(t, "the fault", s.Configure("envs/prod", "", &options), nil)
+	region, accountID := s.Place("envs/prod", "")
+	same(t, "the root", []string{string(options.Inputs), region, accountID}, []string{"defaults", "eu-north-1", "111122223333"})
 	same(t, "the variables", options.Assignments, []terraform.Assignment{{File: "envs/common.tfvars"}, {File: "envs/prod/prod.tfvars"}, {Name: "typed"}})
 
-	deployer := *s.For("envs/prod")[0].Deployer
+	deployer := *s.For("envs/prod", "")[0].Deployer
 	same(t, "the deployer", deployer, Deployer{
 		At: deployer.At, Policies: []string{"./iam/deploy.json", "arn:aws:iam::aws:policy/ReadOnlyAccess"}, Boundary: []string{"./iam/boundary.json"},
 		SessionPolicies: []string{"./iam/session.json"}, SCPs: [][]string{{"FullAWSAccess"}, {"./iam/regions.json"}},
@@ -147,7 +148,7 @@ func FuzzRead(f *testing.F) {
 		root := filepath.Join(dir, "envs", "prod")
 		s.Excludes(root)
 		var options terraform.Options
-		if s.Configure(root, &options) != nil {
+		if s.Configure(root, "", &options) != nil {
 			return
 		}
 		for _, assignment := range options.Assignments {

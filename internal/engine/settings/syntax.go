@@ -39,8 +39,21 @@ type ruleSyntax struct {
 }
 
 type rootSyntax struct {
-	Start     hcl.Range       `hcl:",def_range"`
-	Pattern   string          `hcl:"pattern,label"`
+	Start        hcl.Range           `hcl:",def_range"`
+	Pattern      string              `hcl:"pattern,label"`
+	Environments []environmentSyntax `hcl:"environment,block"`
+	Keys         keysSyntax          `hcl:",remain"`
+}
+
+type environmentSyntax struct {
+	Start hcl.Range  `hcl:",def_range"`
+	Name  string     `hcl:"name,label"`
+	Keys  keysSyntax `hcl:",remain"`
+}
+
+// keysSyntax is what a root block and an environment block have in common.
+type keysSyntax struct {
+	Workspace string          `hcl:"workspace,optional"`
 	VarFiles  []string        `hcl:"var_files,optional"`
 	Inputs    string          `hcl:"inputs,optional"`
 	Region    string          `hcl:"region,optional"`

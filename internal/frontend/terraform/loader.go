@@ -10,6 +10,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
@@ -22,6 +23,10 @@ import (
 type Options struct {
 	Inputs      Inputs
 	Assignments []Assignment
+	// Environment is read before Assignments. It may be the zero Environment.
+	Environment environment.Environment
+	// Workspace is terraform.workspace, whichever one is selected.
+	Workspace string
 	// Environ is searched for TF_VAR_*, TF_WORKSPACE and TF_DATA_DIR.
 	Environ []string
 	// Region and AccountID stand where a provider does not say.
@@ -90,9 +95,22 @@ func (l *Loader) Load(dir string) (*Root, error) {
 	return l.load(dir, (*Root).readTop)
 }
 
+// With reads the same root module with other options, and parses nothing again. It is not for a Terragrunt unit.
+func (r *Root) With(options Options) (*Root, error) {
+	return r.loader.With(options).load(r.Path, func(*Root) (*config.Module, error) { return r.top.config, nil })
+}
+
+// Module returns the root module, or nil for a Terragrunt unit.
+func (r *Root) Module() *config.Module {
+	if r.unit != nil {
+		return nil
+	}
+	return r.top.config
+}
+
 func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (*Root, error) {
 	root := &Root{
-		Deployment: &deploy.Deployment{Path: dir, Holes: &partial.Holes{}},
+		Deployment: &deploy.Deployment{Path: dir, Environment: l.options.Environment.Name, Holes: &partial.Holes{}},
 		loader:     l,
 		texts:      map[string]*source.File{},
 	}

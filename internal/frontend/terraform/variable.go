@@ -276,7 +276,9 @@ func isEmpty(value cty.Value) bool {
 // workspace is unknown unless one is selected: a folder that refers to it is seldom applied in "default".
 func (r *Root) workspace() cty.Value {
 	if r.inputs.workspace.Type() == cty.NilType {
-		if name, ok := r.loader.getenv("TF_WORKSPACE"); ok {
+		if name := r.loader.options.Workspace; name != "" {
+			r.inputs.workspace = cty.StringVal(source.Clean(name))
+		} else if name, ok := r.loader.getenv("TF_WORKSPACE"); ok {
 			r.inputs.workspace = cty.StringVal(name)
 		} else if file, err := r.loader.options.FS.Read(filepath.Join(r.dataDir(), "environment")); err == nil {
 			r.inputs.workspace = cty.StringVal(strings.TrimSpace(string(file.Text)))

@@ -22,6 +22,8 @@ const (
 type Deployment struct {
 	// Path is the folder or file that was read.
 	Path string
+	// Environment names the set of values that it was read with, or is "". A root has a deployment for each.
+	Environment string
 	// Reusable says that this is a module for others to call, read with its inputs unknown.
 	Reusable bool
 	Blocks   []*Block

@@ -1,0 +1,170 @@
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/phrase"
+	"github.com/rolecall/rolecall/internal/text/spelling"
+)
+
+// maxListedEnvironments is how many environments an error names.
+const maxListedEnvironments = 30
+
+// digestEach digests an input once for each of its environments that is chosen, or as it is if it has none.
+func (s *search[T]) digestEach(ctx context.Context, found input) ([]T, error) {
+	var environments []environment.Environment
+	if !s.withoutEnvironments {
+		environments = s.engine.environmentsOf(found)
+	}
+	if len(environments) == 0 {
+		result, err := s.digest(found)
+		return []T{result}, err
+	}
+	s.noteEnvironments(environments)
+	var results []T
+	for _, in := range environments {
+		if in.Name != "" && !s.engine.isChosen(in.Name) {
+			continue
+		}
+		deployed, err := s.engine.readIn(ctx, found, in)
+		if err != nil {
+			return nil, err
+		}
+		deployed.isOneOfSeveral = len(environments) > 1
+		s.noteNested(deployed.deployment)
+		result, err := s.digest(deployed)
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
+}
+
+func (s *search[T]) noteEnvironments(environments []environment.Environment) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for _, in := range environments {
+		if in.Name != "" {
+			s.environments = append(s.environments, in.Name)
+		}
+	}
+}
+
+// environmentsOf returns those of a root or template, in the order of their names.
+func (e *Engine) environmentsOf(found input) []environment.Environment {
+	isRootOrTemplate := found.deployment != nil && !found.isPlan && !found.isCluster
+	if !isRootOrTemplate || found.path == stdinName {
+		return nil
+	}
+	var environments []environment.Environment
+	for _, name := range e.Settings.Environments(found.path) {
+		environments = append(environments, environment.Environment{Name: name})
+	}
+	slices.SortFunc(environments, func(a, b environment.Environment) int { return strings.Compare(a.Name, b.Name) })
+	return environments
+}
+
+func (e *Engine) isChosen(name string) bool {
+	return e.options.Environment == "" || e.options.Environment == name
+}
+
+// requireChosen returns an error if an environment is chosen that is none of those that the roots have.
+func (e *Engine) requireChosen(names []string) error {
+	chosen := e.options.Environment
+	if chosen == "" || slices.ContainsFunc(names, e.isChosen) {
+		return nil
+	}
+	if len(names) == 0 {
+		return fmt.Errorf("--environment %s: nothing that was read has environments, in variable files or in the settings", chosen)
+	}
+	names = slices.Compact(slices.Sorted(slices.Values(names)))
+	return fmt.Errorf("--environment %s: want one of %s%s", chosen, phrase.First(names, maxListedEnvironments), spelling.Hint(chosen, names))
+}
+
+// readIn reads a root or template again, in one of its environments.
+func (e *Engine) readIn(ctx context.Context, found input, in environment.Environment) (input, error) {
+	if found.module == nil {
+		return e.readTemplateIn(ctx, found.path, in.Name)
+	}
+	options, err := e.moduleOptions(ctx, found.path, in)
+	if err != nil {
+		return input{}, err
+	}
+	if found.module.Module() == nil {
+		found.module, err = e.modules.With(options).Load(found.path) // Which module a unit has is evaluated too.
+	} else {
+		found.module, err = found.module.With(options)
+	}
+	if err != nil {
+		return input{}, err
+	}
+	found.deployment = found.module.Deployment
+	return found, nil
+}
+
+func (e *Engine) readTemplateIn(ctx context.Context, path, environment string) (input, error) {
+	candidate := cloudformation.Candidate{Path: path, IsAssembly: cloudformation.IsAssembly(e.options.FS, path)}
+	stack, err := e.templateLoader(ctx, e.placeOf(path, environment)).LoadCandidate(candidate)
+	if err != nil {
+		return input{}, err
+	}
+	if stack == nil {
+		return input{}, &source.Error{Path: path, Cause: "it is no longer a template"}
+	}
+	stack.Environment = environment
+	return input{path: path, deployment: stack.Deployment}, nil
+}
+
+// Reload reads one deployment again by itself, given its Path and Environment. It evaluates nothing.
+func (e *Engine) Reload(ctx context.Context, root Root) (*deploy.Deployment, error) {
+	found, err := e.reread(ctx, root.Path, root.Environment)
+	return found.deployment, err
+}
+
+// reread reads a root or template in the environment with a name, as a search did.
+func (e *Engine) reread(ctx context.Context, path, name string) (input, error) {
+	files := e.options.FS
+	if !source.IsDir(files, path) || cloudformation.IsAssembly(files, path) {
+		return e.readTemplateIn(ctx, path, name)
+	}
+	module, err := e.loadModule(ctx, path)
+	if err != nil {
+		return input{}, err
+	}
+	found := input{path: path, deployment: module.Deployment, module: module}
+	for _, in := range e.environmentsOf(found) {
+		if in.Name == name {
+			return e.readIn(ctx, found, in)
+		}
+	}
+	return found, nil
+}
+
+// nameEnvironment says in a deployment's result which environment that is of.
+func (e *Engine) nameEnvironment(result *model.Result, found input) {
+	name := found.deployment.Environment
+	for i := range result.Findings {
+		finding := &result.Findings[i]
+		if found.isOneOfSeveral {
+			finding.Environments = []string{name}
+		}
+		for j := range finding.Repairs {
+			finding.Repairs[j].Environment = name
+		}
+	}
+	if found.isOneOfSeveral && e.options.Environment != "" {
+		// A comment may serve an environment that was left out.
+		for i := range result.Ignores {
+			result.Ignores[i].Used = true
+		}
+	}
+}

@@ -149,7 +149,7 @@ func (r *PolicyReader) warn(text string) { r.Warnings = append(r.Warnings, text)
 
 // readDeployers reads those that the settings describe. Settings cannot ask for the network.
 func (e *Engine) readDeployers() error {
-	reader := PolicyReader{FS: e.options.FS}
+	reader := PolicyReader{FS: e.Settings.FS()}
 	e.deployers = map[*settings.Root]Deployer{}
 	for _, root := range e.Settings.Roots {
 		if root.Deployer == nil {

@@ -30,7 +30,7 @@ type Options struct {
 	Recursive bool
 	Exclude   []string
 
-	// FS is the disk if it is nil.
+	// FS, if it is nil, is the disk, confined to the repositories of the paths and to the files that are named here.
 	FS    source.FS
 	Stdin io.Reader
 
@@ -93,7 +93,6 @@ type Engine struct {
 
 // New reads the settings, and the knowledge and deployers that they name.
 func New(options Options) (*Engine, error) {
-	options.FS = source.OrDisk(options.FS)
 	if len(options.Paths) == 0 {
 		options.Paths = []string{"."}
 	}
@@ -101,6 +100,9 @@ func New(options Options) (*Engine, error) {
 	team, err := readSettings(options)
 	if err != nil {
 		return nil, err
+	}
+	if options.FS == nil {
+		options.FS = confinedDisk(options)
 	}
 	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.FS})}
 	for _, fault := range team.Unmatched() {
@@ -115,14 +117,19 @@ func New(options Options) (*Engine, error) {
 }
 
 func readSettings(options Options) (*settings.Settings, error) {
+	// The settings may be in another repository than the paths, and are confined to their own.
+	files := source.OrDisk(options.FS)
 	path := options.SettingsFile
+	if path != "" && options.FS == nil {
+		files = source.Confine([]string{filepath.Dir(path)}, []string{path})
+	}
 	if path == "" && !options.NoSettings {
-		path = settings.Find(options.FS, options.Paths)
+		path = settings.Find(files, options.Paths)
 	}
 	team := &settings.Settings{}
 	if path != "" {
 		var err error
-		if team, err = settings.Read(options.FS, repository.Relative(path)); err != nil {
+		if team, err = settings.Read(files, repository.Relative(path)); err != nil {
 			return nil, err
 		}
 	}

@@ -1,6 +1,11 @@
 package model
 
-import "github.com/rolecall/rolecall/internal/source"
+import (
+	"errors"
+	"path/filepath"
+
+	"github.com/rolecall/rolecall/internal/source"
+)
 
 // An Unchecked is something about which rolecall's silence means nothing.
 type Unchecked struct {
@@ -34,3 +39,11 @@ const (
 	// Undecided is a need whose answer turns on unknown values or on policies out of sight.
 	Undecided UncheckedKind = "undecided"
 )
+
+// Refused lists a file that was not read because of source.ErrOutside, where no line can be said to name it.
+func Refused(path string, err error) Unchecked {
+	if fault, ok := errors.AsType[*source.Error](err); ok {
+		err = fault.Err
+	}
+	return Unchecked{Kind: MissingFile, Address: filepath.ToSlash(path), At: source.New(path, nil).Range(0, 0), Reason: err.Error()}
+}

@@ -84,13 +84,18 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, fileError(path, err)
 	}
+	return readRegular(path, info, func() ([]byte, error) { return os.ReadFile(path) })
+}
+
+// readRegular calls read only if info describes a regular file within the limit.
+func readRegular(path string, info fs.FileInfo, read func() ([]byte, error)) (*File, error) {
 	if !info.Mode().IsRegular() {
 		return nil, &Error{Path: path, Cause: "not a regular file"}
 	}
 	if info.Size() > MaxFileSize {
 		return nil, tooLarge(path)
 	}
-	raw, err := os.ReadFile(path)
+	raw, err := read()
 	if err != nil {
 		return nil, fileError(path, err)
 	}

@@ -21,6 +21,9 @@ type FS interface {
 	Stat(path string) (fs.FileInfo, error)
 	// Resolve returns the absolute path, free of symbolic links, of a file that need not exist.
 	Resolve(path string) (string, error)
+	// Narrow returns what the configuration in a folder may read: its repository, and the files that the user
+	// named. All else is refused with ErrOutside. A front end narrows before it wraps an FS in one of its own.
+	Narrow(dir string) FS
 }
 
 // Disk is the FS of the machine's own files.
@@ -43,6 +46,9 @@ func (Disk) Stat(path string) (fs.FileInfo, error) { return os.Stat(path) }
 
 // Resolve implements FS.
 func (Disk) Resolve(path string) (string, error) { return Resolve(path) }
+
+// Narrow implements FS.
+func (Disk) Narrow(dir string) FS { return Confine([]string{dir}, nil) }
 
 // OrDisk returns files, or the disk if files is nil.
 func OrDisk(files FS) FS {

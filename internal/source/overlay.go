@@ -54,6 +54,9 @@ func (o overlay) Stat(path string) (fs.FileInfo, error) {
 	return o.FS.Stat(path)
 }
 
+// Narrow implements FS.
+func (o overlay) Narrow(dir string) FS { return overlay{FS: o.FS.Narrow(dir), files: o.files} }
+
 // A memoryFile is the fs.FileInfo of a regular file that is not on disk.
 type memoryFile struct {
 	name string

@@ -8,9 +8,6 @@ import (
 	"path/filepath"
 )
 
-// maxLinks is the limit that Linux sets.
-const maxLinks = 40
-
 // WriteAtomic makes data the content of a file, so that a reader sees all of the old or all of the new.
 func WriteAtomic(path string, data []byte) error {
 	draft, err := NewDraft(path, data)
@@ -54,34 +51,6 @@ func (d *Draft) Discard() {
 	if d.temporary != "" {
 		_ = os.Remove(d.temporary) // The fault that led here is the one to tell.
 	}
-}
-
-// Resolve returns the absolute path, free of symbolic links, of a file that need not exist yet.
-func Resolve(path string) (string, error) {
-	for range maxLinks {
-		dir, name := filepath.Split(path)
-		if !filepath.IsAbs(dir) {
-			working, err := os.Getwd()
-			if err != nil {
-				return "", err
-			}
-			// Not Join, which would cancel ".." against a link.
-			dir = working + string(filepath.Separator) + dir
-		}
-		dir, err := filepath.EvalSymlinks(dir)
-		if err != nil {
-			return "", err
-		}
-		link, notLink := os.Readlink(filepath.Join(dir, name))
-		if notLink != nil {
-			return filepath.Join(dir, name), nil //nolint:nilerr // The end of the chain.
-		}
-		path = link
-		if !filepath.IsAbs(link) {
-			path = dir + string(filepath.Separator) + link
-		}
-	}
-	return "", errors.New("too many levels of symbolic links")
 }
 
 func (d *Draft) write(data []byte) error {

@@ -16,7 +16,6 @@ import (
 	"github.com/rolecall/rolecall/internal/policy/lint"
 	"github.com/rolecall/rolecall/internal/rules"
 	"github.com/rolecall/rolecall/internal/source"
-	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/spelling"
 )
 
@@ -30,16 +29,10 @@ type reader struct {
 
 // Read reads a settings file and the knowledge that it names.
 func Read(files source.FS, name string) (*Settings, error) {
-	r := &reader{Settings: &Settings{files: files, severities: map[string]model.Severity{}}, dir: filepath.Dir(name)}
-	r.top = r.dir
-	if top, inRepository := repository.Top(r.dir); inRepository {
-		r.top = top
-	}
-	if !repository.Confined(files, name, r.top) {
-		return nil, &source.Error{Path: name, Cause: "it is a link that leads out of the repository"}
-	}
+	dir := filepath.Dir(name)
+	r := &reader{Settings: &Settings{files: files.Narrow(dir), severities: map[string]model.Severity{}}, dir: dir}
 	var err error
-	if r.file, err = files.Read(name); err != nil {
+	if r.file, err = r.files.Read(name); err != nil {
 		return nil, err
 	}
 	syntax, err := decode(r.file)

@@ -4,6 +4,7 @@ package settings
 
 import (
 	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"time"
@@ -14,7 +15,6 @@ import (
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/policy/lint"
 	"github.com/rolecall/rolecall/internal/source"
-	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
@@ -30,9 +30,8 @@ type Settings struct {
 	Knowledge *knowledge.Base
 	Roots     []*Root
 
-	files source.FS
-	// top is the folder that no path may leave.
-	top     string
+	// files is confined to the repository that the settings are in.
+	files   source.FS
 	exclude []pattern
 	// severities has zero for a rule that is off.
 	severities map[string]model.Severity
@@ -69,6 +68,9 @@ type Deployer struct {
 func (d Deployer) HasPolicies() bool {
 	return len(d.Policies)+len(d.Boundary)+len(d.SessionPolicies)+len(d.SCPs) > 0
 }
+
+// FS returns what the files that the settings name are read from.
+func (s *Settings) FS() source.FS { return s.files }
 
 // Exclude leaves out the paths that a pattern matches, taken from a folder.
 func (s *Settings) Exclude(dir, text string) error {
@@ -178,7 +180,8 @@ func (s *Settings) Configure(root, environment string, options *terraform.Option
 // confine takes a name from a folder, and refuses one that leads out of the repository.
 func (s *Settings) confine(dir, name string, at source.Range) (string, error) {
 	path := filepath.Join(dir, filepath.FromSlash(name))
-	if filepath.IsAbs(name) || !repository.Confined(s.files, path, s.top) {
+	_, err := s.files.Stat(path)
+	if filepath.IsAbs(name) || errors.Is(err, source.ErrOutside) {
 		return "", locate(at, name).Errorf("%s is not a relative path inside the repository, and settings may name no other", name)
 	}
 	return path, nil

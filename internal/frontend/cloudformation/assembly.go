@@ -37,7 +37,7 @@ func IsAssembly(files source.FS, dir string) bool {
 // LoadAssembly reads all the stacks of the CDK's output as one deployment, in the order that
 // `cdk deploy --all` keeps.
 func (l *Loader) LoadAssembly(dir string) (*Root, error) {
-	root := l.newRoot(&deploy.Deployment{Path: dir, Holes: &partial.Holes{}})
+	root := l.newRoot(&deploy.Deployment{Path: dir, Holes: &partial.Holes{}}, dir)
 	if err := root.assemble(dir, map[string]bool{}); err != nil {
 		return nil, err
 	}
@@ -46,7 +46,11 @@ func (l *Loader) LoadAssembly(dir string) (*Root, error) {
 
 // assemble declares the stacks of the assembly in dir, and of those inside it. seen guards against cycles.
 func (r *Root) assemble(dir string, seen map[string]bool) error {
-	file, err := r.loader.options.FS.Read(filepath.Join(dir, manifestName))
+	file, err := r.files.Read(filepath.Join(dir, manifestName))
+	if errors.Is(err, source.ErrOutside) {
+		r.Skip(model.Refused(filepath.Join(dir, manifestName), err))
+		return nil
+	}
 	if err != nil {
 		return err
 	}
@@ -97,7 +101,11 @@ func inOrder(artifacts *template.Node) []template.Member {
 func (r *Root) declareArtifact(dir string, artifact template.Member, stacks map[string]*stack) (*stack, error) {
 	properties := artifact.Value.Get("properties")
 	file := cmp.Or(properties.Get("templateFile").String(), artifact.Key+".template.json")
-	found, err := r.read(filepath.Join(dir, file))
+	found, err := r.read(r.files, filepath.Join(dir, file))
+	if errors.Is(err, source.ErrOutside) {
+		r.Skip(model.Refused(filepath.Join(dir, file), err))
+		return nil, nil
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		r.Skip(model.Unchecked{
 			Kind: model.MissingFile, Address: artifact.Key, At: artifact.Value.At,

@@ -58,7 +58,7 @@ func isCandidate(files source.FS, path string, entry fs.DirEntry) bool {
 		return false
 	}
 	file, err := files.Read(path)
-	return err == nil && template.Sniff(file.Text)
+	return errors.Is(err, source.ErrOutside) || err == nil && template.Sniff(file.Text)
 }
 
 // LoadCandidate returns nil, and no error, for a file that turns out to be something else.
@@ -66,7 +66,12 @@ func (l *Loader) LoadCandidate(candidate Candidate) (*Root, error) {
 	if candidate.IsAssembly {
 		return l.LoadAssembly(candidate.Path)
 	}
-	file, err := l.options.FS.Read(candidate.Path)
+	file, err := l.options.FS.Narrow(filepath.Dir(candidate.Path)).Read(candidate.Path)
+	if errors.Is(err, source.ErrOutside) {
+		root := l.newRoot(&deploy.Deployment{Path: candidate.Path, Holes: &partial.Holes{}}, filepath.Dir(candidate.Path))
+		root.Skip(model.Refused(candidate.Path, err))
+		return root, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -78,7 +83,7 @@ func (l *Loader) LoadCandidate(candidate Candidate) (*Root, error) {
 		return root, nil
 	}
 	if tag := jinjaTag.FindIndex(file.Text); tag != nil && !parses(file) {
-		root = l.newRoot(&deploy.Deployment{Path: file.Path, Holes: &partial.Holes{}})
+		root = l.newRoot(&deploy.Deployment{Path: file.Path, Holes: &partial.Holes{}}, filepath.Dir(file.Path))
 		root.Skip(model.Unchecked{
 			Kind: model.MissingFile, Address: "Resources", At: file.Range(tag[0], tag[1]),
 			Reason: "it is no template until Jinja has rendered it: check the result",

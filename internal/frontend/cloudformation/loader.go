@@ -4,6 +4,7 @@ package cloudformation
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/rolecall/rolecall/internal/model/arn"
@@ -45,6 +46,7 @@ type Root struct {
 	Parameters []string
 
 	loader *Loader
+	files  source.FS
 	blocks map[blockKey]*deploy.Block
 	// documents has the templates that are parsed so far, by their identity.
 	documents map[string]document
@@ -58,9 +60,10 @@ type Root struct {
 	work   int
 }
 
-func (l *Loader) newRoot(deployment *deploy.Deployment) *Root {
+// newRoot returns a root that reads only the repository of a folder.
+func (l *Loader) newRoot(deployment *deploy.Deployment, dir string) *Root {
 	return &Root{
-		Deployment: deployment, loader: l,
+		Deployment: deployment, loader: l, files: l.options.FS.Narrow(dir),
 		blocks: map[blockKey]*deploy.Block{}, documents: map[string]document{}, unknowns: map[string]string{},
 		partlyRead: map[*deploy.Block]bool{},
 	}
@@ -69,8 +72,8 @@ func (l *Loader) newRoot(deployment *deploy.Deployment) *Root {
 // Load reads a template and those that it nests. For a file that is something else, the error is
 // template.ErrNotTemplate.
 func (l *Loader) Load(file *source.File) (*Root, error) {
-	root := l.newRoot(&deploy.Deployment{Path: file.Path, Holes: &partial.Holes{}})
-	found, err := root.parse(file)
+	root := l.newRoot(&deploy.Deployment{Path: file.Path, Holes: &partial.Holes{}}, filepath.Dir(file.Path))
+	found, err := root.parse(root.files, file)
 	if err != nil {
 		return nil, err
 	}

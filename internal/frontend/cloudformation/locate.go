@@ -28,6 +28,8 @@ type document struct {
 	editable bool
 	// files holds what an editable template names by a local path.
 	files source.FS
+	// skip is told of such a file that is refused.
+	skip func(model.Unchecked)
 }
 
 // An unreadError says why a template is out of reach, which is no fault of the configuration.
@@ -45,12 +47,13 @@ func (r *Root) locate(call deploy.StackCall, caller *resource) (document, error)
 	}
 	location := call.URL.Text
 	if file, ok := r.loader.supplied(location, call.Resource.Block.Address); ok {
-		return r.read(file)
+		// The user named it, so it brings its own repository with it.
+		return r.read(source.AdmitRepository(r.files, filepath.Dir(file)), file)
 	}
 	if caller != nil && caller.stack.editable {
 		location = cmp.Or(caller.assetPath(), location)
 		if partial.Known(location) && isLocalPath(location) {
-			return r.readNested(caller.stack.beside(location))
+			return r.readNested(caller.stack.files, caller.stack.beside(location))
 		}
 	}
 	return r.fetch(location, call.Resource.Block.Address)
@@ -58,8 +61,11 @@ func (r *Root) locate(call deploy.StackCall, caller *resource) (document, error)
 
 func isLocalPath(location string) bool { return location != "" && !strings.Contains(location, "://") }
 
-func (r *Root) readNested(path string) (document, error) {
-	found, err := r.read(path)
+func (r *Root) readNested(files source.FS, path string) (document, error) {
+	found, err := r.read(files, path)
+	if errors.Is(err, source.ErrOutside) {
+		err = &unreadError{model.MissingFile, "its template was not read: " + err.Error()}
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		err = &unreadError{model.MissingFile, "there is no template at " + path}
 	}
@@ -134,46 +140,46 @@ func (r *Root) rendered(call deploy.StackCall) (document, error) {
 		if err != nil {
 			return document{}, err
 		}
-		return r.newDocument(parsed, file), nil
+		return r.newDocument(r.files, parsed, file), nil
 	}
 	parsed, err := template.Parse(source.Computed("the rendered template", text))
 	if err != nil {
 		return outOfReach("its template could not be read: " + r.Holes.Display(err.Error()))
 	}
-	found := r.newDocument(template.Relocate(parsed, writtenAt), writtenAt.File)
+	found := r.newDocument(r.files, template.Relocate(parsed, writtenAt), writtenAt.File)
 	found.editable = false
 	return found, nil
 }
 
-func (r *Root) newDocument(parsed *template.Node, file *source.File) document {
-	return document{template: parsed, file: file, identity: r.identify(file.Path), editable: true, files: r.loader.options.FS}
+func (r *Root) newDocument(files source.FS, parsed *template.Node, file *source.File) document {
+	return document{template: parsed, file: file, identity: r.identify(file.Path), editable: true, files: files, skip: r.Skip}
 }
 
 // read parses a file once for each deployment.
-func (r *Root) read(path string) (document, error) {
+func (r *Root) read(files source.FS, path string) (document, error) {
 	identity := r.identify(path)
 	if known, ok := r.documents[identity]; ok {
 		return known, nil
 	}
-	file, err := r.loader.options.FS.Read(path)
+	file, err := files.Read(path)
 	if err != nil {
 		return document{}, err
 	}
-	return r.parse(file)
+	return r.parse(files, file)
 }
 
-func (r *Root) parse(file *source.File) (document, error) {
+func (r *Root) parse(files source.FS, file *source.File) (document, error) {
 	parsed, err := template.Parse(file)
 	if err != nil {
 		return document{}, err
 	}
-	found := r.newDocument(parsed, file)
+	found := r.newDocument(files, parsed, file)
 	found.template = found.withIncludes()
 	r.documents[found.identity] = found
 	return found, nil
 }
 
-func (r *Root) identify(path string) string { return source.Identity(r.loader.options.FS, path) }
+func (r *Root) identify(path string) string { return source.Identity(r.files, path) }
 
 // beside resolves a path as `aws cloudformation package` does.
 func (d document) beside(path string) string {
@@ -190,6 +196,9 @@ func (d document) readBeside(path string) *template.Node {
 		return nil
 	}
 	file, err := d.files.Read(d.beside(path))
+	if errors.Is(err, source.ErrOutside) {
+		d.skip(model.Refused(d.beside(path), err))
+	}
 	if err != nil {
 		return nil
 	}

@@ -20,7 +20,7 @@ const (
 
 // Opener returns the means for another front end to add the stacks that its resources create.
 func (l *Loader) Opener(deployment *deploy.Deployment) deploy.StackOpener {
-	root := l.newRoot(deployment)
+	root := l.newRoot(deployment, deployment.Path)
 	return func(call deploy.StackCall) (deploy.Stack, error) {
 		opened, err := root.open(call, nil)
 		if opened == nil {

@@ -1,85 +1,72 @@
 package terraform
 
 import (
-	"cmp"
 	"errors"
-	"os"
 	"path/filepath"
 
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
-// What expressions read is confined to the repository, so that checking a stranger's change cannot bring
-// a file of the machine into a report.
+// A root reads through an FS that is confined to its repository. This file has the exceptions.
 
-var errOutside = errors.New("it is outside the repository, and such files are never read")
-
-// permit returns errOutside for a path that may not be read, wherever its symbolic links lead.
-func (f *files) permit(path string) error {
-	tree := f.root.loader.options.FS
-	if f.allowedDirs == nil {
-		for _, dir := range f.findAllowedDirs() {
-			if target, err := tree.Resolve(dir); err == nil {
-				f.allowedDirs = append(f.allowedDirs, dir, target)
-			}
-		}
-	}
-	target, err := tree.Resolve(f.Abs(path))
-	if err != nil {
-		target = f.Abs(path) // It is absent, which may be told only of a path inside.
-	}
-	for _, dir := range f.allowedDirs {
-		// A checkout's own .git can hold the token that fetched it.
-		if repository.Inside(target, dir) && !repository.Inside(target, filepath.Join(dir, ".git")) {
-			return nil
-		}
-	}
-	return errOutside
+// admit lets this root read a folder or file outside its repository, such as the package of a fetched module.
+func (r *Root) admit(path string) {
+	r.packages.FS = source.Admit(r.packages.FS, path)
 }
 
-// findAllowedDirs returns the repository. Outside one, the working directory and the modules' own folders stand in.
-func (f *files) findAllowedDirs() []string {
-	rootDir := repository.Abs(f.root.Path)
-	if top, ok := repository.Top(rootDir); ok {
-		return []string{top}
+// admitDataDir admits what is read from a TF_DATA_DIR that the user has put outside the repository. The rest of it
+// can hold the backend's credentials.
+func (r *Root) admitDataDir() {
+	if dir := r.dataDir(); source.IsPlainlyOutside(r.loader.options.FS, dir) && r.hasOwnDataDir() {
+		r.admit(filepath.Join(dir, "modules"))
+		r.admit(filepath.Join(dir, "environment"))
 	}
-	dirs := []string{cmp.Or(f.estate, rootDir)}
-	working := repository.Abs(".")
-	isTopOfDisk := filepath.Dir(working) == working
-	if repository.Inside(rootDir, working) && !isTopOfDisk && !holdsHome(working) {
-		dirs = append(dirs, working)
-	}
-	for _, called := range f.root.Called {
-		dirs = append(dirs, repository.Abs(called))
-	}
-	return dirs
 }
 
-// permitUnitFile is permit for Terragrunt. Outside a repository, a Terragrunt file above the unit marks
-// the top of the estate, and all below it may then be read.
-func (f *files) permitUnitFile(path string) error {
-	if f.permit(path) == nil {
-		return nil
-	}
-	if f.marksEstate(path) {
-		f.estate = filepath.Dir(path)
-		f.allowedDirs = nil
-	}
-	return f.permit(path)
+func (r *Root) hasOwnDataDir() bool {
+	_, isSet := r.loader.getenv("TF_DATA_DIR")
+	return isSet
 }
 
-func (f *files) marksEstate(path string) bool {
-	if _, inRepository := repository.Top(f.root.Path); inRepository || filepath.Ext(path) != ".hcl" {
-		return false
+// filesOfSource returns what the configuration files of a local source are read from. One that leaves the
+// repository by a plain path is followed, but the root's own FS stays as it is, so that nothing else is read there.
+// With no repository to leave, a module's folder is the root's own.
+func (r *Root) filesOfSource(dir string) source.FS {
+	if !source.IsPlainlyOutside(r.loader.options.FS, dir) {
+		return r.loader.options.FS
 	}
-	dir := filepath.Dir(path)
-	isAboveUnit := repository.Inside(repository.Abs(f.root.Path), dir)
-	return isAboveUnit && !holdsHome(dir) && source.Exists(f.root.loader.options.FS, path)
+	wider := source.AdmitRepository(r.loader.options.FS, dir)
+	if r.mayAdopt(dir) && holdsModule(wider, dir) {
+		r.admit(dir)
+		return r.loader.options.FS
+	}
+	return wider
 }
 
-// holdsHome reports whether dir is the user's home folder, or one above it.
-func holdsHome(dir string) bool {
-	home, err := os.UserHomeDir()
-	return err == nil && repository.Inside(home, dir)
+// admitEstate takes a Terragrunt file above a unit that is in no repository for the top of its estate.
+func (r *Root) admitEstate(file string) {
+	dir := filepath.Dir(file)
+	if filepath.Ext(file) != ".hcl" || !repository.Inside(r.Path, dir) {
+		return
+	}
+	if r.mayAdopt(dir) && source.Exists(source.Admit(r.loader.options.FS, dir), file) {
+		r.admit(dir)
+	}
+}
+
+// mayAdopt reports whether a folder that the configuration names may count as the root's own.
+func (r *Root) mayAdopt(dir string) bool {
+	_, inRepository := repository.Top(source.Identity(r.loader.options.FS, r.Path))
+	return !inRepository && !repository.IsTooWide(source.Identity(r.loader.options.FS, dir))
+}
+
+// readOptional returns nil for a file that Terraform does without. One that is refused is listed as unchecked.
+func (r *Root) readOptional(path string) *source.File {
+	file, err := r.loader.options.FS.Read(path)
+	if errors.Is(err, source.ErrOutside) {
+		r.Skip(model.Refused(path, err))
+	}
+	return file
 }

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"path/filepath"
@@ -19,19 +20,16 @@ import (
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
-// files is the file system as a root's expressions see it, and the evaluator's host. Every path goes
-// through permit.
+// files is the file system as a root's expressions see it, and the evaluator's host.
 type files struct {
 	root *Root
 	// dir is where Terraform runs.
-	dir string
-	// estate is the top of a Terragrunt estate that is in no repository.
-	estate string
-	// allowedDirs are the folders that may be read. Setting it to nil has them worked out anew.
-	allowedDirs []string
-	functions   map[string]function.Function
+	dir       string
+	functions map[string]function.Function
 	// templates holds nil for one that could not be read.
 	templates map[templateKey]hclsyntax.Expression
+	// byPath has the files that expressions have read. The root's texts have more, which they may not read.
+	byPath map[string]*source.File
 	// byText finds the file that a template given as text was read from.
 	byText map[string]*source.File
 }
@@ -40,7 +38,10 @@ type files struct {
 type templateKey struct{ path, text string }
 
 func newFiles(root *Root) *files {
-	return &files{root: root, dir: root.Path, templates: map[templateKey]hclsyntax.Expression{}, byText: map[string]*source.File{}}
+	return &files{
+		root: root, dir: root.Path, templates: map[templateKey]hclsyntax.Expression{},
+		byPath: map[string]*source.File{}, byText: map[string]*source.File{},
+	}
 }
 
 // resolve takes a path from the root module's folder, as Terraform does.
@@ -55,21 +56,22 @@ func (f *files) resolve(path string) string {
 func (f *files) Abs(path string) string { return repository.Abs(f.resolve(path)) }
 
 func (f *files) read(path string) (*source.File, error) {
-	if err := f.permit(path); err != nil {
-		return nil, err
-	}
 	path = f.resolve(path)
 	if !filepath.IsAbs(f.dir) {
 		path = repository.Relative(path)
 	}
-	if file, ok := f.root.texts[path]; ok {
+	if file, ok := f.byPath[path]; ok {
 		return file, nil
 	}
 	file, err := f.root.loader.options.FS.Read(path)
-	if err == nil {
-		f.root.texts[path] = file
+	if err != nil {
+		return nil, err
 	}
-	return file, err
+	// Ranges refer to the first reading of a file.
+	file = cmp.Or(f.root.texts[path], file)
+	f.root.texts[path] = file
+	f.byPath[path] = file
+	return file, nil
 }
 
 // ReadFile implements funcs.Reader.
@@ -87,9 +89,6 @@ func (f *files) ReadFile(path string) ([]byte, error) {
 
 // ReadDir implements funcs.Reader.
 func (f *files) ReadDir(path string) ([]fs.DirEntry, error) {
-	if err := f.permit(path); err != nil {
-		return nil, err
-	}
 	tree := f.root.loader.options.FS
 	if info, err := tree.Stat(f.resolve(path)); err != nil || !info.IsDir() {
 		return nil, errors.Join(err, errors.New("not a folder"))
@@ -145,9 +144,6 @@ func (f *files) Unreadable(path string, at hcl.Range) {
 	file, err := f.read(path)
 	if err == nil {
 		_, err = config.ParseTemplate(file)
-	}
-	if errors.Is(err, errOutside) {
-		err = &source.Error{Path: path, Cause: err.Error()}
 	}
 	if err != nil {
 		f.skip(model.MissingFile, at, "a file was not read: "+err.Error())

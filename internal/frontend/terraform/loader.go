@@ -3,6 +3,7 @@
 package terraform
 
 import (
+	"errors"
 	"path/filepath"
 	"sync"
 
@@ -92,6 +93,7 @@ func (l *Loader) Load(dir string) (*Root, error) {
 	dir = filepath.Clean(dir)
 	// The root has its own options, and shares the modules that were parsed.
 	l = new(*l)
+	l.options.FS = l.options.FS.Narrow(dir)
 	return l.load(dir, (*Root).readTop)
 }
 
@@ -123,6 +125,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	if err != nil {
 		return nil, err
 	}
+	root.admitDataDir()
 	seemsReusable := root.unit == nil && !parsed.Deployable()
 	root.Reusable = l.options.Inputs == InputsUnknown || l.options.Inputs == InputsAuto && seemsReusable
 	if root.inputs, err = root.readInputs(parsed); err != nil {
@@ -132,7 +135,6 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	if err := root.top.declare(); err != nil {
 		return nil, err
 	}
-	root.files.allowedDirs = nil // The called modules are known only now.
 	if err := root.openStacks(); err != nil {
 		return nil, err
 	}
@@ -146,12 +148,16 @@ type calledKey struct{ dir, pkg string }
 
 // readCalled keeps called modules, since roots share them. Roots are not kept, so that an estate's
 // memory is that of the few in hand.
-func (r *Root) readCalled(dir string) (*config.Module, error) {
+func (r *Root) readCalled(files source.FS, dir string) (*config.Module, error) {
 	pkg, _ := r.packages.describe(dir)
 	read, _ := r.loader.called.LoadOrStore(calledKey{dir, pkg}, sync.OnceValues(func() (*config.Module, error) {
-		return config.Read(r.loader.options.FS, dir)
+		return config.Read(files, dir)
 	}))
-	return read.(func() (*config.Module, error))()
+	module, err := read.(func() (*config.Module, error))()
+	if errors.Is(err, source.ErrOutside) {
+		return config.Read(files, dir) // What was refused to another root may be open to this one.
+	}
+	return module, err
 }
 
 func (r *Root) rangeOf(at hcl.Range) source.Range {

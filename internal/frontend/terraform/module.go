@@ -13,6 +13,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/source"
 )
 
 // Modules that each call the next twice double at every level.
@@ -66,6 +67,9 @@ func (m *module) declare() error {
 			}
 		}
 	}
+	for _, refusal := range m.config.Refused {
+		m.root.Skip(refusal)
+	}
 	for _, duplicate := range m.config.Duplicates {
 		m.root.Skip(model.Unchecked{
 			Kind: model.Duplicate, Address: m.prefix + duplicate.Key, At: duplicate.At,
@@ -113,17 +117,18 @@ func (m *module) declareCall(call *config.Declaration) error {
 func (m *module) read() error {
 	address, constraint := sourceOf(m.call)
 	if isLocalSource(address) {
-		return m.readDir(filepath.Join(m.parent.config.Dir, address), model.MissingModule, "there is no module at %s")
+		dir := filepath.Join(m.parent.config.Dir, address)
+		return m.readDir(m.root.filesOfSource(dir), dir, model.MissingModule, "there is no module at %s")
 	}
 	installed, isInstalled := m.root.installedModule(m.key)
 	if isInstalled && m.root.prefers(installed, address, constraint) {
 		m.root.useInstalled(installed)
-		return m.readDir(installed.Dir, model.RemoteModule, "the module is no longer at %s: run terraform init")
+		return m.readDir(m.root.packages, installed.Dir, model.RemoteModule, "the module is no longer at %s: run terraform init")
 	}
 	dir, err := m.root.remoteModule(address, constraint)
 	if err == nil {
 		m.forgivesFaults = true
-		return m.readDir(dir, model.RemoteModule, "there is no module at %s")
+		return m.readDir(m.root.packages, dir, model.RemoteModule, "there is no module at %s")
 	}
 	if dir, ok := outline.Find(address); ok && m.root.loader.plan == nil {
 		return m.readOutline(dir)
@@ -148,15 +153,17 @@ func isLocalSource(address string) bool {
 }
 
 // readDir takes what to tell the user if dir holds no module, as a format for the folder's name.
-func (m *module) readDir(dir string, missing model.UncheckedKind, format string) error {
+func (m *module) readDir(files source.FS, dir string, missing model.UncheckedKind, format string) error {
 	err := m.checkNesting(dir)
 	if err == nil {
-		m.config, err = m.root.readCalled(dir)
+		m.config, err = m.root.readCalled(files, dir)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrNoConfiguration):
 		_, shown := m.root.packages.describe(dir)
 		m.skip(missing, fmt.Sprintf(format, shown))
+	case errors.Is(err, source.ErrOutside):
+		m.skip(model.MissingModule, "the module was not read: "+err.Error())
 	case err != nil && m.forgivesFaults:
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		m.skip(model.RemoteModule, "the module cannot be read: "+first)

@@ -66,7 +66,7 @@ func (l *Loader) LoadPlan(file *source.File) (*Root, error) {
 		return nil, err
 	}
 	dir := plan.HomeOf(l.options.FS, file.Path)
-	withSource, err := l.forPlan(p, l.options.FS).loadPlan(dir)
+	withSource, err := l.forPlan(p, l.options.FS.Narrow(dir)).loadPlan(dir)
 	var why string
 	switch {
 	case errors.Is(err, config.ErrNoConfiguration):
@@ -91,7 +91,7 @@ func (l *Loader) loadRebuilt(p *plan.Plan) (*Root, error) {
 	if err != nil {
 		return nil, err
 	}
-	loader := l.forPlan(p, l.options.FS)
+	loader := l.forPlan(p, l.options.FS.Narrow(plan.HomeOf(l.options.FS, p.File.Path)))
 	loader.plan.isRebuilt = true
 	for dir, module := range modules {
 		loader.called.Store(calledKey{dir: dir}, func() (*config.Module, error) { return module, nil })
@@ -112,7 +112,7 @@ func (l *Loader) forPlan(p *plan.Plan, tree source.FS) *Loader {
 }
 
 func (l *Loader) loadPlan(dir string) (*Root, error) {
-	root, err := l.load(dir, func(r *Root) (*config.Module, error) { return r.readCalled(dir) })
+	root, err := l.load(dir, func(r *Root) (*config.Module, error) { return r.readCalled(l.options.FS, dir) })
 	if err != nil {
 		return nil, err
 	}

@@ -32,6 +32,7 @@ func (r *Root) remoteModule(address, constraint string) (dir string, err error) 
 	if pkg.IsWorkingTree {
 		return repository.Relative(filepath.Join(pkg.Dir, wanted.Subdir)), nil
 	}
+	r.admit(pkg.Dir)
 	r.packages.add(pkg)
 	return r.subfolder(pkg, wanted.Subdir)
 }
@@ -42,6 +43,7 @@ func (r *Root) mappedModule(wanted remote.Source) (dir string, ok bool) {
 	if !ok {
 		return "", false
 	}
+	r.admit(mapping.Dir)
 	// A folder that holds the root, as a module's holds its examples, is the user's own.
 	if !repository.Inside(r.Path, mapping.Dir) {
 		r.packages.add(remote.Package{Dir: mapping.Dir, Name: filepath.ToSlash(filepath.Join(mapping.Source.Name, mapping.Source.Subdir))})

@@ -77,8 +77,8 @@ func (r *Root) installedModule(key string) (installed installation, ok bool) {
 
 func (r *Root) readInstalledModules() map[string]installation {
 	byKey := map[string]installation{}
-	file, err := r.loader.options.FS.Read(filepath.Join(r.dataDir(), "modules", "modules.json"))
-	if err != nil {
+	file := r.readOptional(filepath.Join(r.dataDir(), "modules", "modules.json"))
+	if file == nil {
 		return byKey
 	}
 	var manifest struct{ Modules []installation }

@@ -1,6 +1,7 @@
 package terraform
 
 import (
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -23,7 +24,11 @@ func (r *Root) readTop() (*config.Module, error) {
 	if err != nil || !slices.Contains(names, terragrunt.FileName) {
 		return config.Read(tree, r.Path)
 	}
-	if r.unit, err = terragrunt.Read(repository.Abs(r.Path), r.evaluator, unitHost{r}); err != nil {
+	r.unit, err = terragrunt.Read(repository.Abs(r.Path), r.evaluator, unitHost{r})
+	if errors.Is(err, source.ErrOutside) {
+		r.Skip(model.Refused(filepath.Join(r.Path, terragrunt.FileName), err))
+		return &config.Module{Dir: r.Path}, nil
+	} else if err != nil {
 		return nil, err
 	}
 	skip := func(kind model.UncheckedKind, reason string) (*config.Module, error) {
@@ -38,14 +43,22 @@ func (r *Root) readTop() (*config.Module, error) {
 		return config.Read(tree, r.Path)
 	}
 	dir := repository.Relative(r.unit.Source)
-	if inModule, err := source.FileNames(tree, dir); err != nil || !slices.ContainsFunc(inModule, config.IsFile) {
+	sourceFiles := r.filesOfSource(dir)
+	if _, err := sourceFiles.Stat(dir); errors.Is(err, source.ErrOutside) {
+		return skip(model.MissingModule, "the module was not read: "+err.Error())
+	}
+	if !holdsModule(sourceFiles, dir) {
 		return skip(model.MissingModule, "there is no module at "+dir)
 	}
 	r.Called = append(r.Called, dir)
 	r.files.dir = dir
-	r.files.allowedDirs = nil
-	r.loader.options.FS = unitTree{tree, dir, r.Path, names}
-	return config.Read(r.loader.options.FS, dir)
+	r.loader.options.FS = unitTree{r.loader.options.FS, dir, r.Path, names}
+	return config.Read(unitTree{sourceFiles, dir, r.Path, names}, dir)
+}
+
+func holdsModule(files source.FS, dir string) bool {
+	names, err := source.FileNames(files, dir)
+	return err == nil && slices.ContainsFunc(names, config.IsFile)
 }
 
 // A unitTree is a module with the unit's own files copied over it, as Terragrunt runs it.
@@ -91,15 +104,18 @@ type unitHost struct{ *Root }
 
 // ReadUnitFile implements terragrunt.Host.
 func (h unitHost) ReadUnitFile(path string) (*source.File, error) {
-	if err := h.files.permitUnitFile(path); err != nil {
-		return nil, &source.Error{Path: repository.Relative(path), Cause: err.Error()}
+	h.admitEstate(path)
+	file, err := h.files.read(path)
+	if errors.Is(err, source.ErrOutside) {
+		h.Skip(model.Refused(repository.Relative(path), err))
 	}
-	return h.files.read(path)
+	return file, err
 }
 
 // Exists implements terragrunt.Host.
 func (h unitHost) Exists(path string) bool {
-	return source.Exists(h.loader.options.FS, path) && h.files.permitUnitFile(path) == nil
+	h.admitEstate(path)
+	return source.Exists(h.loader.options.FS, path)
 }
 
 // Outputs implements terragrunt.Host.

@@ -3,6 +3,7 @@ package terraform
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -72,7 +73,11 @@ func (r *Root) readInputs(top *config.Module) (*inputs, error) {
 	in := newInputs()
 	in.allUnknown = !complete
 	for _, assignment := range slices.Concat(environmentAssignments(options.Environ), automatic, options.Assignments) {
-		if err := r.assign(in.given, top, assignment); err != nil {
+		err := r.assign(in.given, top, assignment)
+		if errors.Is(err, source.ErrOutside) {
+			in.allUnknown = true
+			r.Skip(model.Refused(assignment.File, err))
+		} else if err != nil {
 			return nil, err
 		}
 	}
@@ -280,7 +285,7 @@ func (r *Root) workspace() cty.Value {
 			r.inputs.workspace = cty.StringVal(source.Clean(name))
 		} else if name, ok := r.loader.getenv("TF_WORKSPACE"); ok {
 			r.inputs.workspace = cty.StringVal(name)
-		} else if file, err := r.loader.options.FS.Read(filepath.Join(r.dataDir(), "environment")); err == nil {
+		} else if file := r.readOptional(filepath.Join(r.dataDir(), "environment")); file != nil {
 			r.inputs.workspace = cty.StringVal(strings.TrimSpace(string(file.Text)))
 		} else {
 			r.inputs.workspace = r.evaluator.Unknown("terraform.workspace")

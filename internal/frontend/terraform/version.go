@@ -39,8 +39,8 @@ func (r *Root) requirement(provider string) deploy.Requirement {
 
 // lockedVersion returns a provider's version in the lock file, or "".
 func (r *Root) lockedVersion(provider string) (version string, at source.Range) {
-	file, err := r.loader.options.FS.Read(filepath.Join(r.Path, ".terraform.lock.hcl"))
-	if err != nil {
+	file := r.readOptional(filepath.Join(r.Path, ".terraform.lock.hcl"))
+	if file == nil {
 		return "", source.Range{}
 	}
 	locks, err := config.ParseNative(file)

@@ -5,8 +5,6 @@ package repository
 import (
 	"os"
 	"path/filepath"
-
-	"github.com/rolecall/rolecall/internal/source"
 )
 
 // Abs returns the absolute form of a path, or the path itself if the working directory is gone.
@@ -43,17 +41,51 @@ func Inside(path, dir string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
-// Confined reports whether a path stays inside top once links are followed, and out of its .git, which
-// can hold the token that fetched it.
-func Confined(files source.FS, path, top string) bool {
-	if top == "" {
+// OutermostTop is Top, but takes a submodule for part of the checkout that holds it.
+func OutermostTop(path string) (string, bool) {
+	top, inRepository := Top(path)
+	if !inRepository {
+		return "", false
+	}
+	if outer, isNested := Top(filepath.Dir(top)); isNested && isSubmodule(top, outer) {
+		return OutermostTop(outer)
+	}
+	return top, true
+}
+
+// isSubmodule tells a submodule from a clone that only happens to lie inside another checkout.
+func isSubmodule(top, outer string) bool {
+	git, err := os.Lstat(filepath.Join(top, ".git"))
+	if err != nil || git.IsDir() {
 		return false
 	}
-	if target, err := files.Resolve(path); err == nil {
-		path = target
-		top = source.Identity(files, top)
+	_, err = os.Lstat(filepath.Join(outer, ".gitmodules"))
+	return err == nil
+}
+
+// Boundary returns the folder that a configuration in dir may not leave: the top of its repository. Outside one,
+// that is the working directory if dir is below it, and else dir itself. Both must be free of symbolic links.
+func Boundary(dir, working string) string {
+	if top, inRepository := OutermostTop(dir); inRepository {
+		return top
 	}
-	return Inside(path, top) && !Inside(path, filepath.Join(top, ".git"))
+	if Inside(dir, working) && !IsTooWide(working) {
+		return working
+	}
+	return dir
+}
+
+// IsTooWide reports whether a folder cannot stand in for a repository, as it is the top of the disk or holds the
+// user's home. The folder must be free of symbolic links.
+func IsTooWide(dir string) bool {
+	if filepath.Dir(dir) == dir {
+		return true
+	}
+	home, err := os.UserHomeDir()
+	if err == nil {
+		home, err = filepath.EvalSymlinks(home)
+	}
+	return err == nil && Inside(home, dir)
 }
 
 // A Namer names files from the top of their checkout. It is not safe for concurrent use.

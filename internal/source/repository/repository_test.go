@@ -3,11 +3,9 @@ package repository_test
 import (
 	"io/fs"
 	"os"
-	"path/filepath"
 	"testing"
 	"testing/fstest"
 
-	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
@@ -37,45 +35,6 @@ func enterTree(t *testing.T) {
 	})
 	if err != nil {
 		t.Skip("no symbolic links here:", err)
-	}
-}
-
-func TestConfined(t *testing.T) {
-	enterTree(t)
-	for path, want := range map[string]bool{
-		"repo":                     true,
-		"repo/app/main.tf":         true,
-		"repo/app/../app/main.tf":  true,
-		"repo/.github/ci.yaml":     true,
-		"repo/inward":              true,
-		"alias/app/main.tf":        true,
-		"repo/up/repo/app/main.tf": true,
-		"repo/absent":              true,
-		"repo/absent/deeper":       true,
-
-		"secret":           false,
-		"repo/../secret":   false,
-		"repo2/main.tf":    false,
-		"repo/outward":     false,
-		"repo/twice":       false,
-		"repo/dangling":    false,
-		"repo/up/secret":   false,
-		"repo/up/absent":   false,
-		"repo/.git":        false,
-		"repo/.git/config": false,
-		"repo/token":       false,
-	} {
-		for _, top := range []string{"repo", repository.Abs("repo")} {
-			if got := repository.Confined(source.Disk{}, filepath.FromSlash(path), top); got != want {
-				t.Errorf("%s in %s: got %t", path, top, got)
-			}
-		}
-	}
-	if !repository.Confined(source.Disk{}, "repo/app/main.tf", "alias") {
-		t.Error("a top that is a link holds nothing")
-	}
-	if repository.Confined(source.Disk{}, "repo/app/main.tf", "") {
-		t.Error("something is inside no top at all")
 	}
 }
 

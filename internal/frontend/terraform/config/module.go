@@ -6,6 +6,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -16,6 +17,8 @@ type Module struct {
 	Declarations []*Declaration
 	// Duplicates were left out, because their names were taken.
 	Duplicates []*Declaration
+	// Refused are the files that were left out, because they are linked to a place outside the repository.
+	Refused []model.Unchecked
 	// Imported has the addresses that import blocks spell out.
 	Imported map[string]bool
 	// Settings are the terraform blocks.

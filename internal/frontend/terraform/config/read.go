@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -43,6 +44,10 @@ func Read(files source.FS, dir string) (*Module, error) {
 
 func (m *Module) addFile(files source.FS, path string, isOverride bool) error {
 	file, err := files.Read(path)
+	if errors.Is(err, source.ErrOutside) {
+		m.Refused = append(m.Refused, model.Refused(path, err))
+		return nil
+	}
 	if err != nil {
 		return err
 	}

@@ -67,8 +67,9 @@ func OpenSaved(base source.FS, file string) (*Saved, error) {
 	if err != nil {
 		return nil, &source.Error{Path: file, Cause: err.Error(), Err: err}
 	}
+	home := HomeOf(base, file)
 	s := &Saved{
-		FS: base, Path: file, Dir: HomeOf(base, file),
+		FS: base.Narrow(home), Path: file, Dir: home,
 		files: map[string][]byte{}, names: map[string][]string{}, state: entries["tfstate"],
 	}
 	s.addSource(modules, entries)

@@ -59,13 +59,20 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 		engine:   e,
 		isCheck:  true,
 		progress: options.Progress,
-		digest:   func(found input) (checkedInput, error) { return e.checkInput(found, options) },
+		digest: func(found input) (checkedInput, error) {
+			checked, err := e.checkInput(found, options)
+			if found.isLoose {
+				softenLoose(&checked.result)
+			}
+			return checked, err
+		},
 	}
 	inputs, faults, err := s.run(ctx)
 	if err != nil {
 		return nil, err
 	}
 	report := &model.Report{Errors: faults}
+	report.Unchecked = s.unread()
 	checked := &Checked{Report: report}
 	for _, environments := range seq.GroupBy(inputs, func(found checkedInput) string { return found.path }) {
 		var result model.Result

@@ -26,9 +26,11 @@ func (s *search[T]) digestEach(ctx context.Context, found input) ([]T, error) {
 	}
 	if len(environments) == 0 {
 		result, err := s.digest(found)
+		s.coverage.note(found)
 		return []T{result}, err
 	}
 	s.noteEnvironments(environments)
+	s.coverage.note(found) // None of them may be chosen.
 	var results []T
 	for _, in := range environments {
 		if in.Name != "" && !s.engine.isChosen(in.Name) {
@@ -39,8 +41,8 @@ func (s *search[T]) digestEach(ctx context.Context, found input) ([]T, error) {
 			return nil, err
 		}
 		deployed.isOneOfSeveral = len(environments) > 1
-		s.noteNested(deployed.deployment)
 		result, err := s.digest(deployed)
+		s.coverage.note(deployed)
 		if err != nil {
 			return nil, err
 		}

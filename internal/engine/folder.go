@@ -8,24 +8,20 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
-	"github.com/rolecall/rolecall/internal/policy/account"
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
-// readFolder reads a folder's root module. Failing that it reads its templates, and failing those its policies.
+// readFolder reads a folder's root module, or failing that its other files.
 func (s *search[T]) readFolder(ctx context.Context, dir string) error {
 	root, err := s.engine.loadModule(ctx, dir)
 	if errors.Is(err, config.ErrNoConfiguration) {
-		if s.readTemplates(ctx, dir, cloudformation.Discover(s.engine.options.FS, dir, false), nil) {
-			return nil
+		if !s.readOtherFiles(ctx, s.engine.survey(dir, false), nil) {
+			return s.nothingIn(dir)
 		}
-		if s.isCheck && s.readPolicies(ctx, dir) {
-			return nil
-		}
-		return s.nothingIn(dir)
+		return nil
 	}
 	if err != nil {
 		return err
@@ -33,49 +29,49 @@ func (s *search[T]) readFolder(ctx context.Context, dir string) error {
 	if err := root.Undeclared(); err != nil {
 		return err
 	}
-	return s.keep(ctx, input{path: dir, deployment: root.Deployment, module: root})
-}
-
-// readPolicies reports whether a folder holds any policy.
-func (s *search[T]) readPolicies(ctx context.Context, dir string) (found bool) {
-	files := s.engine.options.FS
-	names, _ := source.FileNames(files, dir) // It has just been listed.
-	for _, name := range names {
-		path := filepath.Join(dir, name)
-		if !slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(name)) || s.engine.Settings.Excludes(path) {
-			continue
-		}
-		if file, err := files.Read(path); err == nil && account.IsPolicyFile(file) {
-			found = true
-			s.attempt(ctx, path, func() error { return s.readFile(ctx, path) })
-		}
+	if err := s.keep(ctx, input{path: dir, deployment: root.Deployment, module: root}); err != nil {
+		return err
 	}
-	return found
+	if s.isCheck {
+		s.listBesideModule(ctx, s.engine.survey(dir, false))
+	}
+	return nil
 }
 
 // nothingIn points to what lies below a folder that has nothing of its own.
 func (s *search[T]) nothingIn(dir string) error {
-	files := s.engine.options.FS
 	advice := "name one of the"
 	if s.isCheck {
 		advice = "add --recursive to check the"
 	}
 	cause := config.ErrNoConfiguration.Error() + ", and no CloudFormation template"
-	if below, _ := terraform.Discover(files, dir); len(below) > 0 { // What cannot be listed gives no hint.
+	if below, _ := terraform.Discover(s.engine.options.FS, dir); len(below) > 0 { // What cannot be listed gives no hint.
 		cause += fmt.Sprintf("; %s folders below it, such as %s", advice, below[0].Path)
-	} else if templates := cloudformation.Discover(files, dir, true); len(templates) > 0 && filepath.Dir(templates[0].Path) != dir {
+	} else if templates := s.engine.survey(dir, true).templates; len(templates) > 0 && filepath.Dir(templates[0].Path) != dir {
 		cause += fmt.Sprintf("; %s templates below it, such as %s", advice, templates[0].Path)
 	}
 	return &source.Error{Path: dir, Cause: cause, Err: config.ErrNoConfiguration}
 }
 
-// readEstate reads every root and template below top. A module is read through its callers, which know its
-// inputs, and on its own if it has none but examples.
+// readEstate reads every root module below top, and then the files that those did not read.
 func (s *search[T]) readEstate(ctx context.Context, top string) error {
-	files := s.engine.options.FS
-	folders, err := terraform.Discover(files, top)
+	folders, err := terraform.Discover(s.engine.options.FS, top)
 	s.fail(top, err)
+	s.readModules(ctx, top, folders)
 
+	found := s.engine.survey(top, true)
+	// A folder that cannot be listed was tried as a module, and is an error already.
+	found.unreadable = slices.DeleteFunc(found.unreadable, func(unread model.Unchecked) bool {
+		return slices.ContainsFunc(folders, func(folder terraform.Folder) bool { return folder.Path == unread.At.Path() })
+	})
+	if !s.readOtherFiles(ctx, found, folders) {
+		return errors.New("no Terraform or OpenTofu files in this folder or below it, and no CloudFormation template")
+	}
+	return nil
+}
+
+// readModules reads a module through its callers, which know its inputs, and on its own if it has none but examples.
+func (s *search[T]) readModules(ctx context.Context, top string, folders []terraform.Folder) {
 	// covered has the folders that were read, as roots or through a caller.
 	var covered sync.Map
 	readRoot := func(dir string) error {
@@ -86,7 +82,6 @@ func (s *search[T]) readEstate(ctx context.Context, top string) error {
 		} else if err != nil {
 			return err
 		}
-		s.noteNested(root.Deployment)
 		if !terraform.IsExample(top, dir) {
 			for _, called := range root.Called {
 				covered.Store(called, true)
@@ -107,10 +102,4 @@ func (s *search[T]) readEstate(ctx context.Context, top string) error {
 	readUncovered(func(folder terraform.Folder) bool { return folder.IsUnit })
 	readUncovered(func(folder terraform.Folder) bool { return !folder.SeemsCalled })
 	readUncovered(func(terraform.Folder) bool { return true })
-
-	hasTemplates := s.readTemplates(ctx, top, cloudformation.Discover(files, top, true), folders)
-	if !hasTemplates && len(folders) == 0 {
-		return errors.New("no Terraform or OpenTofu files in this folder or below it, and no CloudFormation template")
-	}
-	return nil
 }

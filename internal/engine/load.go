@@ -134,5 +134,11 @@ func (e *Engine) read(ctx context.Context, withoutEnvironments bool) ([]input, e
 	for _, fault := range faults {
 		err = errors.Join(err, fault)
 	}
+	// What a command says of a folder's templates leaves out those that could not be read.
+	if len(inputs) > 0 && inputs[0].deployment != nil {
+		for _, unread := range s.unread() {
+			inputs[0].deployment.Skip(unread)
+		}
+	}
 	return inputs, err
 }

@@ -39,6 +39,8 @@ type input struct {
 	isPlan bool
 	// isCluster says that the deployment is a ParallelCluster configuration by itself.
 	isCluster bool
+	// isLoose says that it is a policy or a cluster that was met among deployments, none of which reads it.
+	isLoose   bool
 	policy    *iam.Policy
 	recording *source.File
 }
@@ -55,6 +57,8 @@ type search[T any] struct {
 	// progress, if it is set, is told of each root that is done, by one goroutine at a time.
 	progress func(done, total int)
 
+	coverage coverage
+
 	// mutex guards the rest.
 	mutex sync.Mutex
 	// results has one for each environment of a path.
@@ -62,16 +66,13 @@ type search[T any] struct {
 	faults  []*source.Error
 	// environments has the names of all that were met, chosen or not.
 	environments []string
-	// nested has the paths of the templates that were read as another deployment's stacks.
-	nested      map[string]bool
-	done, total int
+	done, total  int
 }
 
 // run returns the results in the order of their paths, and the faults of what could not be read. It returns
 // as soon as ctx ends. The roots in hand then run to their end unheard, and no other is begun.
 func (s *search[T]) run(ctx context.Context) ([]T, []*source.Error, error) {
 	s.results = map[string][]T{}
-	s.nested = map[string]bool{}
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)

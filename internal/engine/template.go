@@ -3,14 +3,13 @@ package engine
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
-	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
@@ -19,7 +18,7 @@ import (
 func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloudformation.Candidate, modules []terraform.Folder) bool {
 	candidates := map[string]cloudformation.Candidate{}
 	for _, candidate := range found {
-		if !s.nested[candidate.Path] {
+		if !s.coverage.isNested(candidate.Path) {
 			candidates[candidate.Path] = candidate
 		}
 	}
@@ -32,17 +31,21 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 	s.each(ctx, slices.Sorted(maps.Keys(candidates)), func(path string) error {
 		loader := s.engine.templateLoader(ctx, s.engine.placeOf(path, ""))
 		root, err := loader.LoadCandidate(candidates[path])
-		if err != nil {
-			anyBroken.Store(true)
-			if isInModule(path, modules) {
-				return nil // It is likely text for templatefile, which is no YAML until it is rendered.
-			}
-			return err
-		}
 		if root == nil {
+			unread, isTemplate := s.engine.diagnose(path, err)
+			if !isTemplate {
+				return nil
+			}
+			if err != nil {
+				anyBroken.Store(true)
+			}
+			// Among Terraform's files, a broken template is likely text for templatefile.
+			if err != nil && unread.Kind != model.Unrendered && !isInModule(path, modules) {
+				return err
+			}
+			s.coverage.list(unread)
 			return nil
 		}
-		s.noteNested(root.Deployment)
 		result, err := s.digestEach(ctx, input{path: path, deployment: root.Deployment})
 		if err != nil {
 			return err
@@ -55,7 +58,7 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 	})
 	// Which of them are nested is known only once all are read.
 	for path, result := range results {
-		if !s.nested[path] {
+		if !s.coverage.isNested(path) {
 			s.results[path] = result
 		}
 	}
@@ -65,15 +68,19 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 	return len(results) > 0 || anyBroken.Load()
 }
 
-// noteNested records the templates that a deployment has read as stacks of its own.
-func (s *search[T]) noteNested(deployment *deploy.Deployment) {
-	s.mutex.Lock()
-	defer s.mutex.Unlock()
-	for _, block := range deployment.Blocks {
-		if block.Host() != nil {
-			s.nested[filepath.Clean(block.At.Path())] = true
+// diagnose says why a candidate gave no deployment, with err or without. It reports false for a file that was
+// never meant as a template.
+func (e *Engine) diagnose(path string, err error) (model.Unchecked, bool) {
+	files := e.options.FS
+	if file, readErr := files.Read(path); readErr == nil {
+		if unread, ok := cloudformation.Diagnose(file); ok {
+			return unread, true
 		}
 	}
+	if err == nil {
+		return model.Unchecked{}, false
+	}
+	return unreadable(files, path, err), true
 }
 
 func isInModule(path string, modules []terraform.Folder) bool {

@@ -1,10 +1,12 @@
 package model
 
 import (
+	"cmp"
 	"errors"
 	"path/filepath"
 
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/spelling"
 )
 
 // An Unchecked is something about which rolecall's silence means nothing.
@@ -26,6 +28,14 @@ const (
 	MissingFile   UncheckedKind = "missing-file"
 	OverLimit     UncheckedKind = "over-limit"
 	Duplicate     UncheckedKind = "duplicate"
+	// Unrendered is a file that Jinja or the like must render first.
+	Unrendered UncheckedKind = "unrendered"
+	// UnknownKeyword is a block, section or type that its language does not have, as when it is misspelt.
+	UnknownKeyword UncheckedKind = "unknown-keyword"
+	// SkippedFile is a deployment beside a root module, which only a recursive search reads.
+	SkippedFile UncheckedKind = "skipped-file"
+	// NothingRead is a root, or a whole run, in which no resource could be read.
+	NothingRead UncheckedKind = "nothing-read"
 	// RemoteTemplate is a stack whose template was not read.
 	RemoteTemplate UncheckedKind = "remote-template"
 	// Macro is a template that code of the user's rewrites before it is deployed.
@@ -46,4 +56,31 @@ func Refused(path string, err error) Unchecked {
 		err = fault.Err
 	}
 	return Unchecked{Kind: MissingFile, Address: filepath.ToSlash(path), At: source.New(path, nil).Range(0, 0), Reason: err.Error()}
+}
+
+// Unreadable lists a file that gave err when it was read or parsed. Its text may be empty.
+func Unreadable(file *source.File, err error) Unchecked {
+	at := file.Range(0, 0)
+	cause := err.Error()
+	if fault, ok := errors.AsType[*source.Error](err); ok && fault.Path == file.Path {
+		at = file.Range(file.LineStart(fault.Line), 0)
+		cause = fault.Cause
+	}
+	return Unchecked{Kind: MissingFile, At: at, Reason: "it cannot be read (" + cause + "): mend it, or leave it out with --exclude"}
+}
+
+// RepeatedKey lists the value of a key that is given again later.
+func RepeatedKey(key string, at source.Range) Unchecked {
+	return Unchecked{Kind: Duplicate, At: at, Reason: key + " is given again below, and only the last was read: merge or rename them"}
+}
+
+// SecondDocument lists all that follows a YAML file's first document.
+func SecondDocument(at source.Range) Unchecked {
+	return Unchecked{Kind: Duplicate, At: at, Reason: "only the file's first YAML document was read: give each a file of its own"}
+}
+
+// UnknownWord lists what stands under a word that is not among the known ones. what says what those are.
+func UnknownWord(word, what string, known []string, at source.Range) Unchecked {
+	advice := cmp.Or(spelling.Hint(word, known), ": mend its name or its place")
+	return Unchecked{Kind: UnknownKeyword, At: at, Reason: word + " is not " + what + ", so it was not read" + advice}
 }

@@ -100,6 +100,11 @@ func Walk(files FS, top string, visit fs.WalkDirFunc) error {
 	})
 }
 
+// IsPassedOver reports whether a search leaves out the folders with a name: hidden ones, and those of npm.
+func IsPassedOver(folder string) bool {
+	return strings.HasPrefix(folder, ".") || folder == "node_modules"
+}
+
 // A subtree shows a folder of an FS to fs.WalkDir, which calls only Stat and ReadDir.
 type subtree struct {
 	files FS

@@ -3,6 +3,7 @@
 package parallelcluster
 
 import (
+	"bytes"
 	"regexp"
 	"strings"
 
@@ -69,6 +70,12 @@ var (
 	// topKey tells a configuration that does not parse.
 	topKey = regexp.MustCompile(`(?m)^["']?(HeadNode|Build)["']?:`)
 )
+
+// Resembles reports, without parsing, whether a file is meant as a cluster's or an image's configuration.
+func Resembles(file *source.File) bool {
+	isNamed := bytes.Contains(file.Text, []byte("HeadNode")) || bytes.Contains(file.Text, []byte("ParentImage"))
+	return isNamed && topKey.Match(file.Text)
+}
 
 // Load reads a cluster's or an image's configuration file. It returns nil, and no error, for any other file.
 func Load(file *source.File, region, account string) (*deploy.Deployment, error) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -205,11 +204,10 @@ func TestAssembly(t *testing.T) {
 		"N.json": `{"Parameters": {"R": {"Type": "String"}}, "Resources": {"Fn2B": {"Type": "AWS::Lambda::Function",
 			"Properties": {"Role": {"Ref": "R"}}, "Metadata": {"aws:cdk:path": "App/N/Fn/Resource"}}}}`,
 	})
-	candidates := Discover(source.Disk{}, dir, true)
-	if !slices.Equal(candidates, []Candidate{{dir, true}}) {
-		t.Fatalf("found %v", candidates)
+	if !IsAssembly(source.Disk{}, dir) {
+		t.Fatal("it is not taken for an assembly")
 	}
-	root, err := NewLoader(Options{}).LoadCandidate(candidates[0])
+	root, err := NewLoader(Options{}).LoadAssembly(dir)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -140,6 +140,7 @@ func (r *Root) rendered(call deploy.StackCall) (document, error) {
 		if err != nil {
 			return document{}, err
 		}
+		r.listOversightsIn(file, parsed)
 		return r.newDocument(r.files, parsed, file), nil
 	}
 	parsed, err := template.Parse(source.Computed("the rendered template", text))
@@ -148,6 +149,7 @@ func (r *Root) rendered(call deploy.StackCall) (document, error) {
 	}
 	found := r.newDocument(r.files, template.Relocate(parsed, writtenAt), writtenAt.File)
 	found.editable = false
+	r.listOversights(found.template)
 	return found, nil
 }
 
@@ -173,6 +175,7 @@ func (r *Root) parse(files source.FS, file *source.File) (document, error) {
 	if err != nil {
 		return document{}, err
 	}
+	r.listOversightsIn(file, parsed)
 	found := r.newDocument(files, parsed, file)
 	found.template = found.withIncludes()
 	r.documents[found.identity] = found

@@ -3,6 +3,7 @@ package terraform
 import (
 	"bytes"
 	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -38,8 +39,7 @@ func Discover(files source.FS, top string) ([]Folder, error) {
 		case err != nil:
 			return err
 		case entry.IsDir():
-			isPassedOver := strings.HasPrefix(entry.Name(), ".") || entry.Name() == "node_modules"
-			if isPassedOver && path != filepath.Clean(top) {
+			if source.IsPassedOver(entry.Name()) && path != filepath.Clean(top) {
 				return fs.SkipDir
 			}
 		case entry.Name() == terragrunt.FileName:
@@ -99,3 +99,19 @@ func IsExample(top, dir string) bool {
 		return slices.Contains([]string{"example", "examples", "tests", "fixtures", "wrappers"}, name)
 	})
 }
+
+// IsOwnFile reports whether a file's name is that of a configuration or variables file.
+func IsOwnFile(name string) bool {
+	return config.IsFile(name) || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
+var declaresResource = lazy.Regexp(`(?m)^\s*(resource\s+"[^"\n]+"|module)\s+"[^"\n]+"\s*\{`)
+
+// Resembles reports whether a file, once it is rendered under a name, will be configuration that deploys something.
+func Resembles(name string, file *source.File) bool {
+	isNative := filepath.Ext(name) == "" || config.IsFile(name)
+	return name == terragrunt.FileName || isNative && declaresResource().Match(file.Text)
+}
+
+// FilesRead returns the paths of the files that the root and its expressions have read so far.
+func (r *Root) FilesRead() []string { return slices.Collect(maps.Keys(r.texts)) }

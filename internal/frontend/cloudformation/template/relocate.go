@@ -17,6 +17,9 @@ func Relocate(n *Node, within source.Range) *Node {
 		moved.At = findNear(n.Text, within)
 	}
 	rest := within
+	for _, replaced := range n.Replaced {
+		moved.Replaced = append(moved.Replaced, Member{Key: replaced.Key, KeyAt: findNear(replaced.Key, within)})
+	}
 	for _, item := range n.Items {
 		item = Relocate(item, rest)
 		moved.Items = append(moved.Items, item)

@@ -3,10 +3,12 @@ package template
 import (
 	"bytes"
 	"errors"
+	"path/filepath"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/tree"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // ErrNotTemplate is behind the error for a file that is well formed, but something else.
@@ -28,6 +30,35 @@ func Sniff(text []byte) bool {
 	}
 	return false
 }
+
+// typedResource is a type as a resource has it. Its key is left open, since that may be misspelt.
+var typedResource = lazy.Regexp(`^AWS::\w+::\w+["']?[ \t]*(?:[,}#\r\n]|$)`)
+
+// HasTypedResource reports, without parsing, whether some value in text is one of AWS's resource types.
+func HasTypedResource(text []byte) bool {
+	for {
+		i := bytes.Index(text, []byte("AWS::"))
+		if i < 0 {
+			return false
+		}
+		isValue := bytes.HasSuffix(bytes.TrimRight(text[:i], ` "'`), []byte(":"))
+		if isValue && typedResource().Match(text[i:]) {
+			return true
+		}
+		text = text[i+len("AWS::"):]
+	}
+}
+
+// Resembles is a looser Sniff, which a template passes though it is cut short, misspelt or yet to be rendered.
+func Resembles(file *source.File) bool {
+	if len(bytes.TrimSpace(file.Text)) == 0 {
+		return templateName().MatchString(filepath.ToSlash(file.Path))
+	}
+	return Sniff(file.Text) || bytes.Contains(file.Text, []byte("AWSTemplateFormatVersion")) || HasTypedResource(file.Text)
+}
+
+// templateName is all that shows an empty file to be meant as a template.
+var templateName = lazy.Regexp(`(?i)(template|stack)[^/]*$|cfn|cloudformation`)
 
 func isJSON(text []byte) bool { return bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) }
 

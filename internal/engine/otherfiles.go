@@ -1,0 +1,110 @@
+package engine
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/markup"
+	"github.com/rolecall/rolecall/internal/model/seq"
+)
+
+// readOtherFiles reads or lists the surveyed files that no root module has read. modules are the Terraform folders
+// among them. It reports whether the folder holds anything to check, counting those.
+func (s *search[T]) readOtherFiles(ctx context.Context, found *survey, modules []terraform.Folder) bool {
+	hasTemplates := s.readTemplates(ctx, found.top, found.templates, modules)
+	s.listUnread(found)
+	hasDeployments := hasTemplates || len(modules) > 0
+	if !s.isCheck {
+		return hasDeployments
+	}
+	paths := slices.DeleteFunc(slices.Concat(found.clusters, found.policies), s.coverage.isUsed)
+	s.each(ctx, paths, func(path string) error {
+		// With no deployment about, the policies are what the user asked to have checked.
+		if !hasDeployments && found.isPlainPolicy(path) {
+			return s.readFile(ctx, path)
+		}
+		return s.readLooseFile(ctx, path)
+	})
+	return hasDeployments || len(paths)+len(found.unrendered)+len(found.refused) > 0
+}
+
+// readLooseFile reads a policy or a cluster's configuration that lies among deployments, none of which reads it.
+// It may be a sample, or text for a script to fill in, so its faults are not errors.
+func (s *search[T]) readLooseFile(ctx context.Context, path string) error {
+	found, err := s.engine.readFile(ctx, path)
+	if err != nil {
+		s.coverage.list(s.engine.whyUnread(path, err))
+		return nil
+	}
+	found.isLoose = true
+	return s.keep(ctx, found)
+}
+
+// whyUnread lists a file of which reading gave err.
+func (e *Engine) whyUnread(path string, err error) model.Unchecked {
+	if file, readErr := e.options.FS.Read(path); readErr == nil && markup.HasPlaceholder(string(file.Text)) {
+		return markup.Unrendered(file)
+	}
+	return unreadable(e.options.FS, path, err)
+}
+
+// softenLoose makes a loose file's errors warnings. A finding on a line that has a placeholder is about text that
+// will never be deployed, so the file is listed in its place.
+func softenLoose(result *model.Result) {
+	var kept []model.Finding
+	for _, finding := range result.Findings {
+		if file := finding.At.File; file != nil && markup.HasPlaceholder(file.Line(finding.At.Line())) {
+			result.Unchecked = append(result.Unchecked, markup.Unrendered(file))
+			continue
+		}
+		finding.Severity = min(finding.Severity, model.Warning)
+		kept = append(kept, finding)
+	}
+	result.Findings = kept
+}
+
+// listBesideModule lists the deployments that share a folder with a root module, and are no part of it.
+func (s *search[T]) listBesideModule(ctx context.Context, found *survey) {
+	s.listUnread(found)
+	paths := slices.DeleteFunc(found.clusters, s.coverage.isUsed)
+	loader := s.engine.templateLoader(ctx, Place{})
+	for _, candidate := range found.templates {
+		if s.coverage.isNested(candidate.Path) {
+			continue
+		}
+		if root, err := loader.LoadCandidate(candidate); root != nil {
+			paths = append(paths, candidate.Path)
+		} else if unread, ok := s.engine.diagnose(candidate.Path, err); ok {
+			s.coverage.list(unread)
+		}
+	}
+	for _, path := range paths {
+		s.coverage.list(model.Unchecked{
+			Kind: model.SkippedFile, At: startOf(path),
+			Reason: "it is no part of the Terraform module beside it: name it, or add --recursive",
+		})
+	}
+}
+
+// listUnread lists what a survey found it could not read, but for the text that a root module has rendered.
+func (s *search[T]) listUnread(found *survey) {
+	s.coverage.list(found.unreadable...)
+	s.coverage.list(found.refused...)
+	for _, unrendered := range found.unrendered {
+		if path := unrendered.At.Path(); !s.coverage.isUsed(path) {
+			s.coverage.list(unrendered)
+		}
+	}
+}
+
+// unread returns what the search has listed, less the files that the user left out or that were read after all.
+func (s *search[T]) unread() []model.Unchecked {
+	return seq.Filter(s.coverage.unread, func(unread model.Unchecked) bool {
+		path := filepath.Clean(unread.At.Path())
+		_, wasRead := s.results[path]
+		return !wasRead && !s.engine.Settings.Excludes(path)
+	})
+}

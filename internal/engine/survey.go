@@ -1,0 +1,132 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/analysis/parallelcluster"
+	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
+	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
+	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/markup"
+	"github.com/rolecall/rolecall/internal/policy/account"
+	"github.com/rolecall/rolecall/internal/source"
+)
+
+// maxSurveyed is far beyond the 1 MB that CloudFormation takes. A larger file is parsed only if the user names it.
+const maxSurveyed = 4 << 20
+
+// A survey sorts the files of a folder that are not Terraform's own by what they seem to be.
+type survey struct {
+	top                string
+	templates          []cloudformation.Candidate
+	clusters, policies []string
+	// unrendered are the templates and Terraform files whose names say that another tool must render them.
+	unrendered []model.Unchecked
+	// unreadable are the files and folders that could hold a deployment, and cannot be read.
+	unreadable []model.Unchecked
+	// refused are the links that lead out of the repository.
+	refused []model.Unchecked
+}
+
+// survey looks at the files in top, and if recursive, below it. It passes over hidden folders, and follows no
+// symbolic link to a folder below top.
+func (e *Engine) survey(top string, recursive bool) *survey {
+	files := e.options.FS.Narrow(top)
+	found := &survey{top: filepath.Clean(top)}
+	// The function returns no error of its own.
+	_ = source.Walk(files, found.top, func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			found.unreadable = append(found.unreadable, unreadable(files, path, err))
+		case !entry.IsDir():
+			found.addFile(files, path)
+		case path != found.top && !isSearched(entry.Name(), recursive):
+			return fs.SkipDir
+		case cloudformation.IsAssembly(files, path):
+			found.templates = append(found.templates, cloudformation.Candidate{Path: path, IsAssembly: true})
+			return fs.SkipDir
+		}
+		return nil
+	})
+	return found
+}
+
+func isSearched(folder string, recursive bool) bool {
+	if recursive {
+		return !source.IsPassedOver(folder)
+	}
+	return folder == "cdk.out"
+}
+
+func (v *survey) addFile(files source.FS, path string) {
+	rendersTo, needsRendering := markup.RenderedName(filepath.Base(path))
+	if !needsRendering && !isDataFile(path) {
+		return
+	}
+	file, err := files.Narrow(filepath.Dir(path)).Read(path)
+	switch {
+	case errors.Is(err, source.ErrOutside):
+		v.refused = append(v.refused, model.Refused(path, err))
+	case err != nil && source.IsDir(files, path): // It is a link.
+	case err != nil:
+		v.unreadable = append(v.unreadable, unreadable(files, path, err))
+	case !needsRendering:
+		v.addData(file)
+	case template.Resembles(file) || terraform.Resembles(rendersTo, file):
+		v.unrendered = append(v.unrendered, markup.Unrendered(file))
+	}
+}
+
+// isDataFile reports whether a template or a policy can have a file's extension. Terraform's own JSON is left out.
+func isDataFile(path string) bool {
+	switch strings.ToLower(filepath.Ext(path)) {
+	case ".yaml", ".yml", ".template", ".cfn":
+		return true
+	case ".json":
+		return !terraform.IsOwnFile(filepath.Base(path))
+	}
+	return false
+}
+
+func (v *survey) addData(file *source.File) {
+	isTemplate := template.Resembles(file)
+	switch {
+	case len(file.Text) > maxSurveyed && isTemplate:
+		v.unreadable = append(v.unreadable, model.Unchecked{
+			Kind: model.OverLimit, At: startOf(file.Path),
+			Reason: fmt.Sprintf("it looks like a template, but is larger than %d MB: name the file to check it", maxSurveyed>>20),
+		})
+	case len(file.Text) > maxSurveyed:
+	case template.Sniff(file.Text) && template.HasTypedResource(file.Text): // That spares parsing it as a policy.
+		v.templates = append(v.templates, cloudformation.Candidate{Path: file.Path})
+	case parallelcluster.Resembles(file):
+		v.clusters = append(v.clusters, file.Path)
+	case account.IsPolicyFile(file):
+		v.policies = append(v.policies, file.Path)
+	case isTemplate:
+		v.templates = append(v.templates, cloudformation.Candidate{Path: file.Path})
+	}
+}
+
+// isPlainPolicy is false for a cluster, and for a name such as policy.json.template.
+func (v *survey) isPlainPolicy(path string) bool {
+	return slices.Contains([]string{".json", ".yaml", ".yml"}, filepath.Ext(path)) && !slices.Contains(v.clusters, path)
+}
+
+// unreadable lists the file or folder at path, of which reading gave err.
+func unreadable(files source.FS, path string, err error) model.Unchecked {
+	file, readErr := files.Read(path)
+	if readErr != nil {
+		file = startOf(path).File
+	}
+	return model.Unreadable(file, err)
+}
+
+// startOf is a place for a file or folder whose text is not at hand.
+func startOf(path string) source.Range { return source.Computed(path, "").Range(0, 0) }

@@ -27,8 +27,7 @@ type conclusion struct {
 	// layer is the kind of policy that refused the call, such as "permissions boundary".
 	layer string
 
-	reasons []string
-	// evidence is not redacted yet.
+	reasons  []string
 	evidence []Evidence
 	timeline []Moment
 	related  []Evidence

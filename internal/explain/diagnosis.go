@@ -5,12 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/rolecall/rolecall/internal/explain/observed"
 	"github.com/rolecall/rolecall/internal/facts/signature"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
-// diagnosisOf writes up an incident. This is where secrets are taken out.
+// diagnosisOf writes up an incident.
 func diagnosisOf(in *incident) Diagnosis {
 	d := Diagnosis{
 		Cause:        in.cause,
@@ -21,24 +20,19 @@ func diagnosisOf(in *incident) Diagnosis {
 		Action:       in.action,
 		Others:       otherAddresses(in),
 		Count:        in.Count,
-		Summary:      observed.Redact(summarise(in)),
+		Summary:      summarise(in),
 		Reasons:      in.reasons,
+		Evidence:     in.evidence,
+		Remedy:       phrase.Unique(in.remedy),
 		Timeline:     in.timeline,
 		Related:      withDeclaration(in.related, &in.failure),
 	}
 	if !isOfAnotherCall(&in.failure) {
-		d.Principal = observed.Redact(in.Principal)
-		d.Resource = observed.Redact(in.Resource)
+		d.Principal = in.Principal
+		d.Resource = in.Resource
 	}
 	if in.verdict.Kind == signature.RoleUnusable || in.cause == signature.PassRole {
 		d.Resource = cmp.Or(d.Resource, in.roleARN())
-	}
-	for _, e := range in.evidence {
-		e.Text = excerpt(e.Text)
-		d.Evidence = appendEvidence(d.Evidence, e)
-	}
-	for _, remedy := range phrase.Unique(in.remedy) {
-		d.Remedy = append(d.Remedy, observed.Redact(remedy))
 	}
 	return d
 }

@@ -49,7 +49,6 @@ func isEcho(f *failure) bool {
 
 func quoteCancelled(f *failure) Evidence {
 	quote := f.quote()
-	quote.Text = excerpt(quote.Text)
 	if f.Address != "" {
 		quote.Text = f.Address + ": " + quote.Text
 	}

@@ -203,6 +203,63 @@ func TestNoSecretIsRepeated(t *testing.T) {
 	}
 }
 
+// Each shape stands in each place where an error can repeat it, and holds each kind of secret.
+func TestNoShapeOfSecretIsRepeated(t *testing.T) {
+	shapes, err := os.ReadFile("testdata/secrets.txt")
+	if err != nil {
+		t.Fatal(err)
+	}
+	denied := denial("rds:CreateDBInstance", "arn:aws:rds:eu-west-1:111122223333:db:main")
+	places := map[string]func(shape string) string{
+		"after a denial":  func(s string) string { return "Error: api error AccessDenied: " + denied + "; request was " + s },
+		"before a denial": func(s string) string { return "Error: sending " + s + " failed: api error AccessDenied: " + denied },
+		"inside a denial": func(s string) string { return "Error: " + strings.Replace(denied, " because", " "+s+" because", 1) },
+		"in another error": func(s string) string {
+			return boxed("aws_db_instance.d", "creating DB: InvalidParameterValue: cannot use "+strings.ReplaceAll(s, "\n", "\n│ "))
+		},
+		"in a trail": func(s string) string {
+			return call(0, "rds", "CreateDBInstance", refusal("AccessDenied", denied+" "+s))
+		},
+		"in a stack's event": func(s string) string {
+			return fmt.Sprintf(`{"LogicalResourceId":"Db","ResourceStatus":"CREATE_FAILED","ResourceStatusReason":%q}`, "Received "+s)
+		},
+		"in what was cancelled": func(s string) string {
+			return "app | 1/2 | 10:00:01 AM | CREATE_FAILED | AWS::RDS::DBInstance | Db Resource creation cancelled " + s
+		},
+	}
+	for line := range strings.Lines(string(shapes)) {
+		shape := strings.ReplaceAll(strings.TrimSpace(line), "⏎", "\n")
+		for _, secret := range []string{"swordfish", "x9/Swordfish+Q==", "Blue Swordfish"} {
+			for place, inputWith := range places {
+				result := diagnose(t, inputWith(strings.ReplaceAll(shape, "@@", secret)))
+				said := fmt.Sprintf("%+v", result)
+				if len(result.Diagnoses)+len(result.Cancelled) == 0 || strings.Contains(strings.ToLower(said), "swordfish") {
+					t.Errorf("%s, %s: %s", shape, place, said)
+				}
+			}
+		}
+	}
+}
+
+func TestLongErrorKeepsItsCause(t *testing.T) {
+	filler := strings.Repeat("The resource X was cancelled. ", 400)
+	denied := "api error AccessDenied: " + denial("iam:CreateRole", "role app") + " "
+	for name, input := range map[string]string{
+		"at the end":    "Error: creating Stack (s): " + filler + denied,
+		"in the middle": "Error: creating Stack (s): " + filler + denied + filler,
+		"at the start":  "Error: creating Stack (s): " + denied + filler,
+		"in a box":      boxed("aws_cloudformation_stack.s", strings.Repeat(filler[:900]+"\n│ ", 20)+denied),
+		"in a trail":    call(0, "iam", "CreateRole", refusal("ValidationError", filler+denied)),
+		"in an event":   fmt.Sprintf(`{"LogicalResourceId":"R","ResourceStatus":"CREATE_FAILED","ResourceStatusReason":%q}`, filler+denied),
+	} {
+		result := diagnose(t, input)
+		d := result.Diagnoses[0]
+		if d.Action != "iam:CreateRole" || !strings.Contains(d.Evidence[0].Text, "perform: iam:CreateRole") || len(result.Warnings) != 1 {
+			t.Errorf("%s: %+v", name, result)
+		}
+	}
+}
+
 // The reports are model-labelled, and the signatures have since been mended to fit them.
 func TestPublicReports(t *testing.T) {
 	paths, _ := filepath.Glob("testdata/reports-*.jsonl")

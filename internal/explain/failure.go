@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/explain/observed"
+	"github.com/rolecall/rolecall/internal/explain/quote"
 	"github.com/rolecall/rolecall/internal/facts/signature"
 	"github.com/rolecall/rolecall/internal/text/lazy"
 )
@@ -84,7 +85,7 @@ func (f *failure) changesAttachment() bool {
 
 // quote returns the error as evidence.
 func (f *failure) quote() Evidence {
-	return quoteAt(f.Place, cmp.Or(f.Text, f.Code+": "+f.Message))
+	return quoteAt(f.Place, excerpt(cmp.Or(f.Text, f.Code+": "+f.Message)))
 }
 
 // hasName reports whether an ARN's name is there to read, and not masked.
@@ -101,3 +102,9 @@ func mayBeSame(a, b string) bool {
 func containsAny(text string, pieces ...string) bool {
 	return slices.ContainsFunc(pieces, func(piece string) bool { return strings.Contains(text, piece) })
 }
+
+// maxExcerpt is enough for the longest denial.
+const maxExcerpt = 800
+
+// excerpt makes an error fit to show: without the values that it repeats, or excess length.
+func excerpt(text string) string { return observed.Shorten(quote.Error(text), maxExcerpt) }

@@ -80,7 +80,7 @@ func joinCall(in, call *incident) {
 	if call.Message == in.Message && call.Operation != "" {
 		quote = call.Operation + ": " + call.Code
 	}
-	in.accept(cite(call.Place, quote))
+	in.accept(cite(call.Place, excerpt(quote)))
 }
 
 // joinStep ties a failure to the step that failed, which gives it its full address and its phase.

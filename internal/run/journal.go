@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/rolecall/rolecall/internal/explain/observed"
+	"github.com/rolecall/rolecall/internal/explain/quote"
 	"github.com/rolecall/rolecall/internal/explain/reader"
 	"github.com/rolecall/rolecall/internal/facts/signature"
 	"github.com/rolecall/rolecall/internal/model/arn"
@@ -94,7 +95,7 @@ func errorIn(answer *awsapi.Answer) (code, message string) {
 	if verdict, known := signature.Classify(rejection); !known || verdict.Cause == signature.NotIAM {
 		return rejection.Code, ""
 	}
-	return rejection.Code, observed.Redact(strings.Join(strings.Fields(rejection.Message), " "))
+	return rejection.Code, quote.Error(rejection.Message)
 }
 
 func roleIn(req *awsapi.Request) string {

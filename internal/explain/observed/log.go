@@ -47,7 +47,7 @@ type Failure struct {
 	signature.Rejection
 	Place  Place
 	Origin Origin
-	// Text is the error as printed, on one line. It may hold secrets: pass it through Redact.
+	// Text is the error as printed, on one line. It may hold secrets: pass it through quote.Error.
 	Text      string
 	RequestID string
 
@@ -182,6 +182,11 @@ func (l *Log) Saw(at time.Time) {
 
 // Add records a failure, or counts it as a repeat. It returns the record, or nil if the log is full.
 func (l *Log) Add(f Failure) *Failure {
+	f.Text = Shorten(f.Text, MaxError)
+	f.Message = Shorten(f.Message, MaxError)
+	if strings.Contains(f.Text, cutMark) {
+		l.Warn("%s:%d: the error is longer than %d KB, and only part of it was read", f.Place.File, f.Place.Line, MaxError>>10)
+	}
 	f.Count = max(f.Count, 1)
 	if f.Last.IsZero() {
 		f.Last = f.At

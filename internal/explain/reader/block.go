@@ -85,8 +85,7 @@ func (b *block) add(text string) {
 	if b.text != "" {
 		b.text += " "
 	}
-	b.text += text
-	b.text = b.text[:min(len(b.text), maxError)]
+	b.text = observed.Shorten(b.text+text, observed.MaxError)
 	b.afterGap = false
 	b.lines++
 }

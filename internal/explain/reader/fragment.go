@@ -88,8 +88,9 @@ func (f *fragmentReader) continueEvent(l line) bool {
 	case l.text == "", otherMember().MatchString(l.text):
 		f.unfinished = ""
 		return !isAWSError(l.text)
-	case f.unfinished != "" && len(f.members[f.unfinished]) < maxError:
-		f.members[f.unfinished] += " " + strings.TrimRight(l.text, `",`)
+	case f.unfinished != "":
+		message := f.members[f.unfinished] + " " + strings.TrimRight(l.text, `",`)
+		f.members[f.unfinished] = observed.Shorten(message, observed.MaxError)
 		return true
 	}
 	f.flush()

@@ -6,17 +6,20 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/explain/observed"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // StandardInput is the name under which "-" is reported.
 const StandardInput = "stdin"
 
 // ReadPaths reads files, the logs in folders, and "-" for stdin. As it goes it calls progress with the
-// bytes read so far and in all; the total is 0 where that is not known.
+// bytes read so far and in all; the total is 0 where that is not known. An input that is not a log gives a warning,
+// so that it does not hide the others. It is an error if there are no others, and it was named.
 func ReadPaths(log *observed.Log, paths []string, stdin io.Reader, progress func(done, total int64)) error {
 	var files []string
 	counter := &counter{progress: progress}
@@ -28,10 +31,18 @@ func ReadPaths(log *observed.Log, paths []string, stdin io.Reader, progress func
 		files = append(files, found...)
 		counter.total += size
 	}
+	var unread []error
 	for _, path := range files {
-		if err := readFile(log, path, stdin, counter); err != nil {
+		err := readFile(log, path, stdin, counter)
+		if errors.Is(err, errUnreadable) {
+			log.Warn("%v", err)
+			unread = append(unread, err)
+		} else if err != nil {
 			return err
 		}
+	}
+	if len(unread) == len(files) && slices.Equal(files, paths) {
+		return errors.Join(unread...)
 	}
 	return nil
 }
@@ -61,28 +72,53 @@ func filesIn(log *observed.Log, root string) (files []string, size int64, err er
 	if !info.IsDir() {
 		return []string{root}, info.Size(), nil
 	}
+	search := folderSearch{log: log, root: filepath.Clean(root)}
 	// The separator makes the walk follow a root that is a link.
-	err = filepath.WalkDir(root+string(filepath.Separator), func(path string, entry fs.DirEntry, err error) error {
-		if err != nil {
-			return pathError(path, err)
-		}
-		if entry.IsDir() {
-			isRoot := filepath.Clean(path) == filepath.Clean(root)
-			if !isRoot && !mayHoldLogs(entry.Name()) {
-				return filepath.SkipDir
-			}
-			return nil
-		}
-		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() && mayBeLog(entry.Name()) {
-			files = append(files, path)
-			size += info.Size()
-		}
-		return nil
-	})
-	if err == nil && len(files) == 0 {
+	if err := filepath.WalkDir(root+string(filepath.Separator), search.visit); err != nil {
+		return nil, 0, err
+	}
+	if len(search.logs) == 0 {
 		log.Warn("%s: the folder holds no logs", root)
 	}
-	return files, size, err
+	if len(search.passedOver) > 0 {
+		log.Warn("%s: passed over %s; name a file or folder to have it read", root, phrase.Brief(search.passedOver, "and"))
+	}
+	return search.logs, search.size, nil
+}
+
+// A folderSearch finds the logs below a folder.
+type folderSearch struct {
+	log  *observed.Log
+	root string
+
+	logs []string
+	size int64
+	// passedOver has the files and folders whose names are not those of logs.
+	passedOver []string
+}
+
+func (s *folderSearch) visit(path string, entry fs.DirEntry, err error) error {
+	if err != nil {
+		return pathError(path, err)
+	}
+	if entry.IsDir() {
+		if filepath.Clean(path) == s.root || mayHoldLogs(entry.Name()) {
+			return nil
+		}
+		s.passedOver = append(s.passedOver, path)
+		return filepath.SkipDir
+	}
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		s.log.Warn("%v", pathError(path, err))
+	case info.Mode().IsRegular() && mayBeLog(entry.Name()):
+		s.logs = append(s.logs, path)
+		s.size += info.Size()
+	default:
+		s.passedOver = append(s.passedOver, path)
+	}
+	return nil
 }
 
 func mayHoldLogs(folder string) bool {

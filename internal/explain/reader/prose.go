@@ -141,7 +141,7 @@ func (p *proseReader) endBlock() {
 // completes reports whether a block is the error behind a summary that was held back.
 func completes(b, held *block) bool {
 	hasOwnLocation := b.address != "" || b.declared.File != ""
-	if hasOwnLocation || !b.isError() || len(held.text) >= maxError {
+	if hasOwnLocation || !b.isError() || len(held.text) >= observed.MaxError {
 		return false
 	}
 	return innerError().MatchString(b.text) || held.isVague() && !b.isVague()

@@ -28,6 +28,8 @@ const (
 var (
 	gzipMagic = []byte{0x1f, 0x8b}
 	zipMagic  = []byte("PK\x03\x04")
+	// otherPackers are how the files of bzip2, xz and zstd start.
+	otherPackers = []string{"BZh", "\xfd7zX", "\x28\xb5\x2f\xfd"}
 )
 
 // A stream is the state of reading one input.
@@ -64,6 +66,13 @@ func newStream(log *observed.Log, name string) *stream {
 	}
 }
 
+// errUnreadable is behind the error for an input that could be opened, but of which nothing could be read.
+var errUnreadable = errors.New("unreadable input")
+
+func unreadable(name, cause string) error {
+	return &source.Error{Path: name, Cause: cause, Err: errUnreadable}
+}
+
 // Read adds what r holds to log. Input that is cut off or damaged gives what it has, and a warning in the log.
 func Read(log *observed.Log, name string, r io.Reader) error {
 	buffered := bufio.NewReader(r)
@@ -71,24 +80,25 @@ func Read(log *observed.Log, name string, r io.Reader) error {
 	magic, _ := buffered.Peek(4) // A read error comes back on the first read.
 	compressed := bytes.HasPrefix(magic, gzipMagic)
 	s := newStream(log, name)
-	if compressed {
+	switch {
+	case compressed:
 		packed := &counter{from: buffered}
 		unzipped, err := gzip.NewReader(packed)
 		if err != nil {
-			log.Warn("%s: the compressed file is cut off or damaged, and nothing could be read", name)
-			return nil // One bad file in a folder must not hide the others.
+			return unreadable(name, "the compressed file is cut off or damaged, and nothing could be read")
 		}
 		r = unpacker{packed, &counter{from: unzipped}, &s.records}
-	} else if bytes.Equal(magic, zipMagic) {
+	case bytes.Equal(magic, zipMagic):
 		const cause = "a zip archive, such as a saved plan or a CI system's logs: unpack it, and give the logs"
 		return &source.Error{Path: name, Cause: cause}
+	case startsWithAny(string(magic), otherPackers...):
+		return unreadable(name, "compressed with something other than gzip, and so not read: unpack it")
 	}
 
 	s.in = newWindow(source.Decode(r))
 	defer s.in.release()
 	if isBinary(s.in.peek(headSize)) {
-		log.Warn("%s: not text, and so not read", name)
-		return nil
+		return unreadable(name, "not text, and so not read")
 	}
 	s.run()
 	switch err := s.in.err; {

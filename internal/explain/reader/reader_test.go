@@ -150,8 +150,10 @@ func TestDamagedInputGivesWhatItHas(t *testing.T) {
 }
 
 func TestBinaryInputIsNamed(t *testing.T) {
-	if result := read(t, bytes.Repeat([]byte("\x7fELF\x02\x01\x01\x00Error: denied\n"), 10)); len(result.Diagnoses) != 0 || len(result.Warnings) != 1 {
-		t.Errorf("%+v", result)
+	binary := bytes.Repeat([]byte("\x7fELF\x02\x01\x01\x00Error: denied\n"), 10)
+	err := reader.Read(&observed.Log{}, "a.out", bytes.NewReader(binary))
+	if err == nil || err.Error() != "a.out: not text, and so not read" {
+		t.Errorf("got %v", err)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/rolecall/rolecall/internal/explain/observed"
 	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
@@ -139,7 +140,7 @@ func (r *stackRow) isWrappedOnto(l line, raw string) bool {
 	if r.columns == nil || l.text == "" || len(r.more) > 0 {
 		return false
 	}
-	return strings.Index(raw, l.text) > r.columns[0]+1 && len(r.cells[len(r.cells)-1]) < maxError
+	return strings.Index(raw, l.text) > r.columns[0]+1
 }
 
 // isComplete reports whether no more of a reason can follow.
@@ -175,7 +176,7 @@ func (r *stackRow) joinWrapped(raw string) {
 		if column == last {
 			piece = " " + piece
 		}
-		r.cells[column] += piece
+		r.cells[column] = observed.Shorten(r.cells[column]+piece, observed.MaxError)
 	}
 }
 

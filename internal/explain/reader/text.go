@@ -1,11 +1,6 @@
 package reader
 
-import (
-	"github.com/rolecall/rolecall/internal/explain/observed"
-)
-
-// maxError bounds the text of one error.
-const maxError = 8 << 10
+import "github.com/rolecall/rolecall/internal/explain/observed"
 
 // A textReader hands each line to the reader of its format. Those gather lines until what they describe is whole.
 type textReader struct {
@@ -29,7 +24,7 @@ func newTextReader(log *observed.Log, events *stackEvents) *textReader {
 
 // read takes a line, and the same with its prefixes and white space.
 func (t *textReader) read(l line, raw string) {
-	l.text = l.text[:min(len(l.text), maxError)]
+	l.text = observed.Shorten(l.text, observed.MaxError)
 	t.notes.read(l)
 	switch {
 	case t.fragments.read(l):

@@ -2,11 +2,12 @@ package signature
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/rolecall/rolecall/internal/model/arn"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // A Denial is the content of AWS's "User: P is not authorized to perform: A on resource: R because …".
@@ -28,6 +29,15 @@ const (
 	maxPrincipal = 300
 	maxResource  = 400
 )
+
+// minColumn is the width of the narrowest column in which a table wraps an error.
+const minColumn = 16
+
+// afterName finds what cannot be part of a name: white space, punctuation, or an assignment that is joined on.
+var afterName = lazy.Regexp(`[\s;"'(&|]|[,?][\w.-]+=`)
+
+// notInName finds what the later lines of a wrapped name do not have: the marks of markup, a flag or a URL.
+var notInName = lazy.Regexp(`[={\[]|</|://|^--`)
 
 // A denialGrammar finds the parts of a denial. All but policy are matched with white space removed, since
 // terminals and tables wrap lines anywhere.
@@ -68,13 +78,31 @@ func pack(s string) packed {
 // originalFrom returns the original from position i on.
 func (p packed) originalFrom(i int) string { return p.original[p.from[i]:] }
 
-// word returns the original from position i to its next white space.
+// word returns the original from position i to the end of the name that starts there.
 func (p packed) word(i int) string {
 	word := p.originalFrom(i)
-	if end := strings.IndexFunc(word, unicode.IsSpace); end >= 0 {
-		word = word[:end]
+	if end := afterName().FindStringIndex(word); end != nil {
+		word = word[:end[0]]
 	}
 	return word
+}
+
+// isWrappedName reports whether the text between two positions can be one name that was wrapped over lines. Other
+// words, which may be anything that the request held, must not be joined to it.
+func (p packed) isWrappedName(start, end int) bool {
+	text := strings.TrimRight(p.text[start:end], `"'\.,;`)
+	if afterName().MatchString(text) {
+		return false
+	}
+	pieces := strings.Fields(p.original[p.from[start]:p.from[end]])
+	if len(pieces) < 2 {
+		return true
+	}
+	if notInName().MatchString(text[min(len(pieces[0]), len(text)):]) {
+		return false
+	}
+	wholeLines := pieces[1 : len(pieces)-1]
+	return !slices.ContainsFunc(wholeLines, func(piece string) bool { return len(piece) < minColumn })
 }
 
 // ParseDenial reads the first denial in message.
@@ -133,7 +161,8 @@ func (p packed) principalBefore(end int) string {
 		return ""
 	}
 	// Without "User:" before it, nothing says that the ARN reaches as far as the verb.
-	if !strings.HasSuffix(strings.ToLower(strings.TrimRight(p.text[:start], `:"\`)), "user") {
+	isIntroduced := strings.HasSuffix(strings.ToLower(strings.TrimRight(p.text[:start], `:"\`)), "user")
+	if !isIntroduced || !p.isWrappedName(start, end) {
 		return strings.TrimRight(p.word(start), `"'\.,:`)
 	}
 	return principal
@@ -166,11 +195,10 @@ func (p packed) nameAt(start int) string {
 	if clause == nil || clause[0] >= maxResource {
 		return p.word(start)
 	}
-	name := rest[:clause[0]]
-	if strings.ContainsAny(strings.TrimRight(name, `"'\`), `("`) {
+	if !p.isWrappedName(start, start+clause[0]) {
 		return p.word(start)
 	}
-	return name
+	return rest[:clause[0]]
 }
 
 func layerName(folded string) string {

@@ -14,6 +14,9 @@ import (
 //go:embed signatures.yaml
 var tableSource []byte
 
+// Wordings returns the text of the table, which has the words that AWS's errors are made of.
+func Wordings() string { return string(tableSource) }
+
 // An entry is one signature. The head of signatures.yaml says what its keys mean.
 type entry struct {
 	Verdict `yaml:",inline"`

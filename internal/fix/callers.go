@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/engine"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // callers finds the roots that an edit of a module or template would change.
@@ -33,6 +34,15 @@ func (c *callers) of(scope string) []*root {
 	loads.Wait()
 	c.byScope[scope] = slices.DeleteFunc(c.byScope[scope], func(r *root) bool { return r.Deployment == nil })
 	return c.byScope[scope]
+}
+
+// ofAny returns the roots that any of the scopes is part of, each once.
+func (c *callers) ofAny(scopes []string) []*root {
+	var roots []*root
+	for _, scope := range phrase.Unique(scopes) {
+		roots = append(roots, c.of(scope)...)
+	}
+	return phrase.Unique(roots)
 }
 
 func (c *callers) index() {

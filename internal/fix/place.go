@@ -98,7 +98,7 @@ func carriers(r *root, user *deploy.Block, grants []*deploy.Block, call *deploy.
 	}
 	ranks := map[*deploy.Block]int{}
 	var found []*deploy.Block
-	for _, block := range r.Deployment.Blocks {
+	for _, block := range r.related().inCall[call] {
 		isCandidate := block.Module == call && block.Kind == kind && block.Language == deploy.Terraform
 		if !isCandidate || !user.WaitsFor(block) {
 			continue
@@ -141,9 +141,9 @@ func rankOf(origin *deploy.Block, subjects []*deploy.Block) int {
 // harmOfWaiting tells what depends_on does to a module: whenever what it waits for changes, its data
 // sources are unknown in the plan. A policy document that is unknown changes nothing for long.
 func harmOfWaiting(r *root, call *deploy.Block) (obstacle string, defers int) {
-	for _, block := range r.Deployment.Blocks {
+	for _, block := range r.related().inCall[call] {
 		_, declaration := terraform.Syntax(block)
-		if declaration == nil || !isInside(block, call) {
+		if declaration == nil {
 			continue
 		}
 		if block.Kind == deploy.Provider {
@@ -208,7 +208,7 @@ func (p *planner) tryPlacement(r *root, place placement, settle bool) *refusal {
 	if settle {
 		return p.settle(r, place)
 	}
-	for _, earlier := range p.bySite[p.siteOf(s.holder)] {
+	for _, earlier := range p.stepsAt(p.siteOf(s.holder)) {
 		if earlier.names != nil && containsAll(earlier.after, s.after) {
 			return p.take(r, earlier)
 		}

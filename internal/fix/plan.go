@@ -7,10 +7,12 @@ import (
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/engine"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // A step makes one block wait for others of its module.
@@ -31,9 +33,13 @@ type step struct {
 type planner struct {
 	*Fixer
 	bounds  *bounds
-	steps   []*step
-	bySite  map[site][]*step
 	callers *callers
+	steps   []*step
+	// bySite has the places in steps of those at each site, but for repeats.
+	bySite  map[site][]int
+	planned plannedSleeps
+	// quoting caches quotesNames.
+	quoting map[*config.Module]bool
 	// outcomes has one for each finding.
 	outcomes []outcome
 }
@@ -61,15 +67,15 @@ type job struct {
 func jobsOf(findings []model.Finding) []*job {
 	var jobs []*job
 	for i, finding := range findings {
-		first := len(jobs)
+		byAttempt := map[attempt]*job{}
 		for _, repair := range finding.Repairs {
 			key := attempt{root: rootKey{repair.Root, repair.Environment}, user: repair.User, rule: finding.Rule}
-			n := slices.IndexFunc(jobs[first:], func(j *job) bool { return j.attempt == key })
-			if n < 0 {
-				n = len(jobs) - first
-				jobs = append(jobs, &job{attempt: key, finding: i})
+			j := byAttempt[key]
+			if j == nil {
+				j = &job{attempt: key, finding: i}
+				byAttempt[key] = j
+				jobs = append(jobs, j)
 			}
-			j := jobs[first+n]
 			if repair.Wait {
 				j.afterSleep = append(j.afterSleep, repair.After...)
 			} else {
@@ -86,7 +92,14 @@ func jobsOf(findings []model.Finding) []*job {
 }
 
 func (f *Fixer) plan(ctx context.Context, findings []model.Finding) *planner {
-	p := &planner{Fixer: f, bounds: newBounds(f), bySite: map[site][]*step{}, outcomes: make([]outcome, len(findings))}
+	p := &planner{
+		Fixer:    f,
+		bounds:   newBounds(f),
+		bySite:   map[site][]int{},
+		planned:  plannedSleeps{byScope: map[string][]*sleep{}, byGrant: map[site][]*sleep{}, uses: map[site]int{}},
+		quoting:  map[*config.Module]bool{},
+		outcomes: make([]outcome, len(findings)),
+	}
 	p.callers = &callers{
 		roots:  f.roots,
 		bounds: p.bounds,
@@ -183,27 +196,18 @@ func (p *planner) backwards(r *root, user, grant *deploy.Block) *refusal {
 func (r *root) blocks(addresses []string) []*deploy.Block {
 	var blocks []*deploy.Block
 	for _, address := range addresses {
-		if block := r.Deployment.Block(address); block != nil && !slices.Contains(blocks, block) {
+		if block := r.Deployment.Block(address); block != nil {
 			blocks = append(blocks, block)
 		}
 	}
-	return blocks
+	return phrase.Unique(blocks)
 }
 
 // alongside returns the other policies of the grants' roles that user waits for already. One wait serves them too.
 func (r *root) alongside(user *deploy.Block, grants []*deploy.Block) []*deploy.Block {
-	roles := sourcesOfType(grants, roleType)
-	var others []*deploy.Block
-	for _, block := range r.Deployment.Blocks {
-		isRolePolicy := block.Kind == deploy.Managed && strings.HasPrefix(block.Type, roleType+"_policy")
-		if !isRolePolicy || slices.Contains(grants, block) {
-			continue
-		}
-		if containsAny(roles, sourcesOfType([]*deploy.Block{block}, roleType)) && user.WaitsFor(block) {
-			others = append(others, block)
-		}
-	}
-	return others
+	return seq.Filter(r.related().policiesOf(sourcesOfType(grants, roleType)), func(policy *deploy.Block) bool {
+		return !slices.Contains(grants, policy) && user.WaitsFor(policy)
+	})
 }
 
 // withoutEarlier leaves out the blocks that one of the others waits for anyway.

@@ -65,12 +65,12 @@ func (p *planner) declareProvider(block *deploy.Block, fallback *source.File) []
 		return []source.Edit{appendJSON(required, `"time": {"source": `+timeSource+`, "version": `+timeVersion+"}")}
 	case required.File != nil:
 		return appendToBody(required, false, requirement)
-	case isUnit || quotesNames(module):
+	case isUnit || p.quotesNames(module):
 		return nil
 	case versioned.File != nil && p.bounds.allows(block, versioned.File):
 		return appendToBody(versioned, true, requirements)
 	}
-	end := len(strings.TrimRight(string(fallback.Text), "\r\n"))
+	end := textEnd(fallback)
 	edit := blockAfter(fallback.Range(end, end), slices.Concat([]string{"terraform {"}, requirements("  "), []string{"}"}))
 	if end == 0 {
 		edit.Text = strings.TrimSuffix(edit.Text, "\n")

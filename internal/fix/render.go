@@ -10,7 +10,9 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // render returns the edits that take some steps, whether or not the others are taken.
@@ -20,48 +22,48 @@ func (p *planner) render(steps []*step) []source.Edit {
 		holders []*deploy.Block
 		sleeps  []*sleep
 	)
-	add := func(more ...source.Edit) {
-		for _, edit := range more {
-			if !slices.ContainsFunc(edits, func(e source.Edit) bool {
-				return e.Start == edit.Start && e.Text == edit.Text && p.bounds.resolve(e.Path()) == p.bounds.resolve(edit.Path())
-			}) {
-				edits = append(edits, edit)
-			}
-		}
-	}
 	names := map[site][]string{}
 	for _, s := range steps {
-		if s.sleep != nil && !slices.Contains(sleeps, s.sleep) {
+		if s.sleep != nil {
 			sleeps = append(sleeps, s.sleep)
 		}
 		if s.names == nil {
-			add(s.rewrite)
+			edits = append(edits, s.rewrite)
 			continue
 		}
 		at := p.siteOf(s.holder)
 		if names[at] == nil {
 			holders = append(holders, s.holder)
 		}
-		for _, name := range s.names {
-			if !slices.Contains(names[at], name) {
-				names[at] = append(names[at], name)
-			}
-		}
+		names[at] = append(names[at], s.names...)
 	}
 	for _, holder := range holders {
+		awaited := phrase.Unique(names[p.siteOf(holder)])
 		if written := writtenAt(holder); written.Language == deploy.CloudFormation {
-			add(templateDependsOn(written, names[p.siteOf(holder)])...)
+			edits = append(edits, templateDependsOn(written, awaited)...)
 		} else {
-			add(dependsOn(written, names[p.siteOf(holder)])...)
+			edits = append(edits, p.dependsOn(written, awaited)...)
 		}
 	}
+	sleeps = phrase.Unique(sleeps)
 	for _, s := range sleeps {
-		add(s.edit(p.options.Wait))
+		edits = append(edits, s.edit(p.options.Wait, p.quotesNames(s.module)))
 	}
 	for _, s := range sleeps {
-		add(s.declaration...)
+		edits = append(edits, s.declaration...)
 	}
-	return edits
+	return p.withoutRepeats(edits)
+}
+
+// withoutRepeats keeps the first of the edits that write the same at one place, by whatever path.
+func (p *planner) withoutRepeats(edits []source.Edit) []source.Edit {
+	type writing struct {
+		path, text string
+		start      int
+	}
+	return seq.UniqueBy(edits, func(edit source.Edit) writing {
+		return writing{path: p.bounds.resolve(edit.Path()), text: edit.Text, start: edit.Start}
+	})
 }
 
 // dependsOnFile returns the file in which a block's depends_on is, or would be.
@@ -73,7 +75,7 @@ func dependsOnFile(block *deploy.Block) *source.File {
 	return block.Extent.File
 }
 
-func dependsOn(block *deploy.Block, names []string) []source.Edit {
+func (p *planner) dependsOn(block *deploy.Block, names []string) []source.Edit {
 	module, declaration := terraform.Syntax(block)
 	file := dependsOnFile(block)
 	existing := declaration.Argument("depends_on")
@@ -84,7 +86,7 @@ func dependsOn(block *deploy.Block, names []string) []source.Edit {
 		return []source.Edit{appendJSON(module.Range(declaration.Body.SrcRange), member)}
 	case existing == nil:
 		return appendToBody(braces(file.Range(block.At.End, block.Extent.End)), true, func(indent string) []string {
-			return dependsOnLines(indent, names, quotesNames(module))
+			return dependsOnLines(indent, names, p.quotesNames(module))
 		})
 	case !isList:
 		return nil // Terraform takes nothing but a list.
@@ -144,7 +146,14 @@ func dependsOnLines(indent string, names []string, quote bool) []string {
 }
 
 // quotesNames reports whether every depends_on in a module is written as Terraform 0.11 demands.
-func quotesNames(module *config.Module) bool {
+func (p *planner) quotesNames(module *config.Module) bool {
+	if _, ok := p.quoting[module]; !ok {
+		p.quoting[module] = hasOnlyQuotedNames(module)
+	}
+	return p.quoting[module]
+}
+
+func hasOnlyQuotedNames(module *config.Module) bool {
 	found := false
 	for _, declaration := range module.Declarations {
 		list, ok := declaration.Argument("depends_on").(*hclsyntax.TupleConsExpr)

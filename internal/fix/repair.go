@@ -75,17 +75,14 @@ func (p *planner) verify(ctx context.Context, next *Fixer) error {
 		return next.Report.Errors[0]
 	}
 	after := next.plan(ctx, nil)
-	done := map[*root]bool{}
+	var scopes []string
 	for _, s := range p.steps {
-		for _, r := range after.callers.of(p.siteOf(s.holder).scope) {
-			if done[r] {
-				continue
-			}
-			done[r] = true
-			block := inCycle(r.Deployment)
-			if block != nil && !p.hadCycle(r.key()) {
-				return block.At.Errorf("%s would be in a cycle", block.Address)
-			}
+		scopes = append(scopes, p.siteOf(s.holder).scope)
+	}
+	for _, r := range after.callers.ofAny(scopes) {
+		block := inCycle(r.Deployment)
+		if block != nil && !p.hadCycle(r.key()) {
+			return block.At.Errorf("%s would be in a cycle", block.Address)
 		}
 	}
 	return nil
@@ -111,10 +108,16 @@ func inCycle(deployment *deploy.Deployment) *deploy.Block {
 
 // noteFutile reports whether any repair left its finding standing. Such a one is not tried again.
 func (p *planner) noteFutile(next *Fixer) bool {
+	tried := map[attempt]bool{}
+	for _, o := range p.outcomes {
+		for _, a := range o.attempts {
+			tried[a] = true
+		}
+	}
 	found := false
 	standing := slices.DeleteFunc(slices.Clone(next.Report.Findings), func(f model.Finding) bool { return f.Severity < p.options.Least })
 	for _, j := range jobsOf(standing) {
-		if slices.ContainsFunc(p.outcomes, func(o outcome) bool { return slices.Contains(o.attempts, j.attempt) }) {
+		if tried[j.attempt] {
 			p.futile[j.attempt] = true
 			found = true
 		}
@@ -130,17 +133,18 @@ func (o *Outcome) record(p *planner, findings []model.Finding) {
 			o.Repaired = append(o.Repaired, finding)
 		}
 	}
+	var scopesWithSleeps []string
 	for _, s := range p.steps {
 		if s.defers > 0 {
 			o.Deferring = append(o.Deferring, s.holder.Address)
 		}
-		if s.sleep == nil {
-			continue
+		if s.sleep != nil {
+			scopesWithSleeps = append(scopesWithSleeps, s.sleep.scope)
 		}
-		for _, r := range p.callers.of(s.sleep.scope) {
-			if !slices.ContainsFunc(r.Deployment.Blocks, func(b *deploy.Block) bool { return b.Type == sleepType }) {
-				o.Init = append(o.Init, r.Path)
-			}
+	}
+	for _, r := range p.callers.ofAny(scopesWithSleeps) {
+		if !slices.ContainsFunc(r.Deployment.Blocks, func(b *deploy.Block) bool { return b.Type == sleepType }) {
+			o.Init = append(o.Init, r.Path)
 		}
 	}
 }

@@ -9,7 +9,12 @@ import (
 // A root is a deployment that was checked.
 type root struct {
 	engine.Root
-	byName map[name]*deploy.Block
+	// Each of these is made when first needed, so that no repair has to go through all the blocks.
+	byName    map[name]*deploy.Block
+	bySite    map[site][]*deploy.Block
+	relations *relations
+	// climbed has the depths that a planned order may lead up to from a lesser one.
+	climbed map[int]bool
 }
 
 // A rootKey tells a deployment from the others of a check, and is the same in the next check.
@@ -65,6 +70,36 @@ func (r *root) lookup(call *deploy.Block, key string) *deploy.Block {
 		}
 	}
 	return r.byName[name{call, key}]
+}
+
+// siblings returns the blocks that some keys name where a holder's order is written.
+func (r *root) siblings(holder *deploy.Block, keys []string) []*deploy.Block {
+	var blocks []*deploy.Block
+	for _, key := range keys {
+		if block := r.lookup(writtenAt(holder).Module, key); block != nil {
+			blocks = append(blocks, block)
+		}
+	}
+	return blocks
+}
+
+// noteOrder records that holder may come to wait for earlier, which unlike a written order can lead to a deeper block.
+func (r *root) noteOrder(holder, earlier *deploy.Block) {
+	if r.climbed == nil {
+		r.climbed = map[int]bool{}
+	}
+	for depth := holder.Depth() + 1; depth <= earlier.Depth(); depth++ {
+		r.climbed[depth] = true
+	}
+}
+
+// leastDepthToReach bounds a search: no block of a lesser depth waits for this one, even by the planned orders.
+func (r *root) leastDepthToReach(block *deploy.Block) int {
+	depth := block.Depth()
+	for r.climbed[depth] {
+		depth--
+	}
+	return depth
 }
 
 // whole returns the block that is done when all of a module or stack is.

@@ -38,9 +38,43 @@ type sleep struct {
 
 func (s *sleep) key() string { return sleepType + "." + s.name }
 
+func (s *sleep) site() site { return site{s.scope, s.key()} }
+
+// plannedSleeps are those that the steps so far refer to, in the order of their first use.
+type plannedSleeps struct {
+	byScope map[string][]*sleep
+	byGrant map[site][]*sleep
+	// uses counts the steps that refer to each.
+	uses map[site]int
+}
+
+func (p plannedSleeps) use(s *sleep) {
+	p.uses[s.site()]++
+	if p.uses[s.site()] > 1 {
+		return
+	}
+	p.byScope[s.scope] = append(p.byScope[s.scope], s)
+	for _, grant := range s.grants {
+		at := site{s.scope, grant}
+		p.byGrant[at] = append(p.byGrant[at], s)
+	}
+}
+
+// release undoes the last use.
+func (p plannedSleeps) release(s *sleep) {
+	p.uses[s.site()]--
+	if p.uses[s.site()] > 0 {
+		return
+	}
+	dropLast(p.byScope, s.scope)
+	for _, grant := range s.grants {
+		dropLast(p.byGrant, site{s.scope, grant})
+	}
+}
+
 // settle makes the holder wait for a time_sleep: one that is there, one that is planned, or a new one.
 func (p *planner) settle(r *root, place placement) *refusal {
-	for _, block := range sleepsAfter(r, place.after) {
+	for _, block := range r.related().sleepsAfter(place.after) {
 		length, _ := duration(block)
 		if block.Module != place.after[0].Module || length < p.options.Wait || !isAlwaysThere(block) {
 			continue
@@ -116,7 +150,7 @@ func relayed(input *deploy.Block) hclsyntax.Expression {
 
 // lengthen returns the step that makes a wait which is in the right place long enough, or nil.
 func (p *planner) lengthen(r *root, user *deploy.Block, grants []*deploy.Block) *step {
-	for _, block := range sleepsAfter(r, grants) {
+	for _, block := range r.related().sleepsAfter(grants) {
 		length, at := duration(block)
 		isTooShort := at.File != nil && length < p.options.Wait
 		if !isTooShort || !user.WaitsFor(block) {
@@ -127,13 +161,6 @@ func (p *planner) lengthen(r *root, user *deploy.Block, grants []*deploy.Block) 
 		}
 	}
 	return nil
-}
-
-func sleepsAfter(r *root, grants []*deploy.Block) []*deploy.Block {
-	return slices.DeleteFunc(slices.Clone(r.Deployment.Blocks), func(block *deploy.Block) bool {
-		return block.Kind != deploy.Managed || block.Type != sleepType ||
-			slices.ContainsFunc(grants, func(grant *deploy.Block) bool { return !block.WaitsFor(grant) })
-	})
 }
 
 func isAlwaysThere(sleep *deploy.Block) bool {
@@ -161,16 +188,9 @@ func spell(d time.Duration) string {
 	return fmt.Sprintf("%ds", (d+time.Second-1)/time.Second)
 }
 
-// sleeps returns those that are planned in a placement's module.
+// sleeps returns those that are planned after the first of a placement's grants.
 func (p *planner) sleeps(place placement) []*sleep {
-	scope := p.siteOf(place.holder).scope
-	var sleeps []*sleep
-	for _, s := range p.steps {
-		if s.sleep != nil && s.sleep.scope == scope && !slices.Contains(sleeps, s.sleep) {
-			sleeps = append(sleeps, s.sleep)
-		}
-	}
-	return sleeps
+	return slices.Clip(p.planned.byGrant[site{p.siteOf(place.holder).scope, keyOf(place.after[0])}])
 }
 
 func (p *planner) newSleep(place placement) *sleep {
@@ -183,10 +203,7 @@ func (p *planner) newSleep(place placement) *sleep {
 		after:    keysOf(place.after),
 		triggers: triggersOf(place),
 	}
-	planned := p.sleeps(place)
-	isTaken := func() bool {
-		return module.Lookup(s.key()) != nil || slices.ContainsFunc(planned, func(other *sleep) bool { return other.name == s.name })
-	}
+	isTaken := func() bool { return module.Lookup(s.key()) != nil || p.planned.uses[s.site()] > 0 }
 	// A role's second wait is named after its grant.
 	if isTaken() {
 		s.name = place.after[0].Name
@@ -195,7 +212,7 @@ func (p *planner) newSleep(place placement) *sleep {
 		s.name = fmt.Sprintf("%s_%d", place.after[0].Name, n)
 	}
 	s.at = p.roomForSleep(place, module)
-	if len(planned) > 0 {
+	if planned := p.planned.byScope[s.scope]; len(planned) > 0 {
 		s.declaration = planned[0].declaration
 	} else {
 		s.declaration = p.declareProvider(place.after[0], s.at.File)
@@ -225,14 +242,14 @@ func (p *planner) roomForSleep(place placement, module *config.Module) source.Ra
 	}
 	path := filepath.Join(module.Dir, sleepFile)
 	if file := module.Files[path]; file != nil {
-		end := len(strings.TrimRight(string(file.Text), "\r\n"))
+		end := textEnd(file)
 		return file.Range(end, end)
 	}
 	return source.New(path, nil).Range(0, 0)
 }
 
 // edit returns the sleep as `terraform fmt` would have it.
-func (s *sleep) edit(wait time.Duration) source.Edit {
+func (s *sleep) edit(wait time.Duration, quotesNames bool) source.Edit {
 	lines := []string{fmt.Sprintf("resource %q %q {", sleepType, s.name)}
 	if s.count != "" {
 		lines = append(lines, "  count = "+s.count, "")
@@ -246,6 +263,6 @@ func (s *sleep) edit(wait time.Duration) source.Edit {
 		}
 		lines = append(lines, "  }", "")
 	}
-	lines = append(lines, dependsOnLines("  ", s.grants, quotesNames(s.module))...)
+	lines = append(lines, dependsOnLines("  ", s.grants, quotesNames)...)
 	return blockAfter(s.at, append(lines, "}"))
 }

@@ -24,13 +24,13 @@ func replace(at source.Range, text string) source.Edit {
 	return source.Edit{Range: at, Text: strings.ReplaceAll(text, "\n", at.File.LineEnd())}
 }
 
-func lineStart(file *source.File, at int) int { return bytes.LastIndexByte(file.Text[:at], '\n') + 1 }
+func lineStart(file *source.File, at int) int { return file.Range(at, at).WholeLine().Start }
 
 // lineEnd returns the offset of the line end that follows at, or of the end of the file.
-func lineEnd(file *source.File, at int) int {
-	line, _, _ := bytes.Cut(file.Text[at:], []byte("\n"))
-	return at + len(bytes.TrimSuffix(line, []byte("\r")))
-}
+func lineEnd(file *source.File, at int) int { return max(at, file.Range(at, at).WholeLine().End) }
+
+// textEnd returns the end of a file's last line that is not empty.
+func textEnd(file *source.File) int { return len(bytes.TrimRight(file.Text, "\r\n")) }
 
 func indentAt(file *source.File, at int) string {
 	line := file.Text[lineStart(file, at):]

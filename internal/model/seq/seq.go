@@ -1,4 +1,4 @@
-// Package seq has the two functions on slices that the analysis and the rules need, and package slices lacks.
+// Package seq has the few functions on slices that package slices lacks.
 package seq
 
 // Filter returns the items that pass a test, in a new slice.
@@ -25,4 +25,15 @@ func GroupBy[T any, K comparable](items []T, keyOf func(T) K) [][]T {
 		groups[places[key]] = append(groups[places[key]], item)
 	}
 	return groups
+}
+
+// UniqueBy returns the items in their order, with only the first of those that have the same key.
+func UniqueBy[T any, K comparable](items []T, key func(T) K) []T {
+	seen := map[K]bool{}
+	return Filter(items, func(item T) bool {
+		k := key(item)
+		isFirst := !seen[k]
+		seen[k] = true
+		return isFirst
+	})
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/seq"
-	"github.com/rolecall/rolecall/internal/policy/iam"
 	"github.com/rolecall/rolecall/internal/policy/lint"
 )
 
@@ -89,9 +88,9 @@ func byDepth(blocks []*deploy.Block) []*deploy.Block {
 }
 
 func (l *linter) lintGrants() {
-	ofSameRole := map[*analysis.Document][]*iam.Policy{}
+	ofSameRole := map[*analysis.Document]*lint.PolicySet{}
 	for _, role := range l.index.Roles {
-		policies := role.Policies()
+		policies := lint.NewPolicySet(role.Policies()...)
 		for _, grant := range role.Grants {
 			for _, document := range grant.Documents {
 				if ofSameRole[document] == nil {
@@ -117,11 +116,11 @@ func (l *linter) lintGrants() {
 	}
 }
 
-func useOf(grant *analysis.Grant, document *analysis.Document, ofSameRole []*iam.Policy) lint.Use {
+func useOf(grant *analysis.Grant, document *analysis.Document, ofSameRole *lint.PolicySet) lint.Use {
 	use := lint.Use{
 		Kind:     lintKinds[document.Kind],
 		Managed:  grant.Kind == knowledge.GrantManagedPolicy,
-		Siblings: seq.Filter(ofSameRole, func(policy *iam.Policy) bool { return policy.Text != document.Policy.Text }),
+		Siblings: ofSameRole,
 	}
 	isOnResource := grant.Kind == knowledge.GrantTarget || grant.Kind == knowledge.GrantResourcePolicy
 	if isOnResource && !strings.HasSuffix(grant.To, "*") {

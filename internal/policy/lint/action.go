@@ -172,14 +172,14 @@ func (g guess) finding(action string) model.Finding {
 // isListedAlready reports whether what a wrong name was meant to do is done by a right one, in its own
 // statement or in one that may have the same resources.
 func isListedAlready(p *subject, s *iam.Statement, meant []string) bool {
-	statements := append(p.peers(s), s)
+	listing := inAction
+	if s.Actions.Not {
+		listing = inNotAction
+	}
+	intent := p.intentOf(s)
 	for _, pattern := range meant {
 		for _, action := range matching(pattern) {
-			listsAction := func(other *iam.Statement) bool {
-				isListed := other.Actions.Not == s.Actions.Not && other.CoversAction(action.String()) == partial.Of(!s.Actions.Not)
-				return isListed && (other == s || supplies(p, other, s, action))
-			}
-			if !slices.ContainsFunc(statements, listsAction) {
+			if !listing.holds(s, action) && !p.isSupplied(intent, supply{action: action, effect: s.Effect, listing: listing}) {
 				return false
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/rolecall/rolecall/internal/facts/catalog"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/arn"
-	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/policy/iam"
 )
 
@@ -158,30 +157,9 @@ func admitted(scopes []scope, a *catalog.Action) bool {
 
 // suppliedElsewhere reports whether another statement does what s was meant to with one of the actions.
 func suppliedElsewhere(p *subject, s *iam.Statement, actions []*catalog.Action) bool {
-	return slices.ContainsFunc(p.peers(s), func(other *iam.Statement) bool {
-		return slices.ContainsFunc(actions, func(a *catalog.Action) bool {
-			return other.CoversAction(a.String()) != partial.No && supplies(p, other, s, a)
-		})
-	})
-}
-
-// supplies reports whether the action works in other, on what s may have meant it for.
-func supplies(p *subject, other, s *iam.Statement, a *catalog.Action) bool {
-	theirs := scopesOf(p.Use, other)
-	if !admitted(theirs, a) || neverMet(other, []*catalog.Action{a}) != nil {
-		return false
-	}
-	// A grant on one bucket is no substitute for a grant on another.
-	ours := bucketsOf(scopesOf(p.Use, s))
-	isOnBucket := a.Service.Prefix == "s3" && len(a.Resources) > 0
-	if !isOnBucket || theirs == nil || ours == nil {
-		return true
-	}
-	theirs = slices.DeleteFunc(theirs, func(sc scope) bool { return !sc.admits(a) })
-	return slices.ContainsFunc(bucketsOf(theirs), func(pattern string) bool {
-		return slices.ContainsFunc(ours, func(bucket string) bool {
-			return partial.Match(pattern, strings.ReplaceAll(bucket, "*", partial.Anonymous)) != partial.No
-		})
+	meant := p.intentOf(s)
+	return slices.ContainsFunc(actions, func(a *catalog.Action) bool {
+		return p.isSupplied(meant, supply{action: a, effect: s.Effect, listing: mayCover})
 	})
 }
 

@@ -2,8 +2,6 @@ package lint
 
 import (
 	"testing"
-
-	"github.com/rolecall/rolecall/internal/policy/iam"
 )
 
 const dead = "warning dead-statement: "
@@ -75,7 +73,7 @@ func TestBucketWithUnknownName(t *testing.T) {
 }
 
 func TestSiblingSuppliesTheGrant(t *testing.T) {
-	use := Use{Kind: Identity, Siblings: []*iam.Policy{parse(t, allow("ecr:GetAuthorizationToken", "*"))}}
+	use := Use{Kind: Identity, Siblings: NewPolicySet(parse(t, allow("ecr:GetAuthorizationToken", "*")))}
 	run(t, use, []row{{allow("ecr:GetAuthorizationToken", "arn:aws:ecr:*:*:repository/app"), ""}})
 }
 

@@ -43,8 +43,8 @@ type Use struct {
 	Managed bool
 	// Resource is the ARN of what a resource policy is on.
 	Resource string
-	// Siblings are the other policies of the same role, user or group.
-	Siblings []*iam.Policy
+	// Siblings are the policies of the same role, user or group. This one may be among them.
+	Siblings *PolicySet
 	// SkipsLockoutCheck is KMS's BypassPolicyLockoutSafetyCheck.
 	SkipsLockoutCheck bool
 	// IsARN reports whether text is the very ARN of a resource in the deployment. Its holes are then
@@ -59,6 +59,8 @@ func (u Use) isOwnARN(text string) bool { return text == u.Resource || u.IsARN !
 type subject struct {
 	*iam.Policy
 	Use
+	// own has the policy alone.
+	own *PolicySet
 }
 
 var (
@@ -73,7 +75,7 @@ func Policy(policy *iam.Policy, use Use) []Defect {
 	if use.Kind == Bucket && strings.Contains(policy.Text, "s3express:") {
 		use.Kind = OtherResource // A directory bucket has actions and ARNs of its own.
 	}
-	p := &subject{policy, use}
+	p := &subject{Policy: policy, Use: use, own: NewPolicySet(policy)}
 	var defects []Defect
 	for _, check := range documentChecks {
 		defects = append(defects, check(p)...)
@@ -106,30 +108,6 @@ func (p *subject) blankRejection(s *iam.Statement, span iam.Span, fault, remedy 
 	d := p.rejection(span, fault, remedy)
 	d.Blank = true
 	return []Defect{d}
-}
-
-// peers returns the statements that may do what s does: the others of its effect, here and in the siblings.
-func (p *subject) peers(s *iam.Statement) []*iam.Statement {
-	var peers []*iam.Statement
-	for _, policy := range append([]*iam.Policy{p.Policy}, p.Siblings...) {
-		for i := range policy.Statements {
-			other := &policy.Statements[i]
-			// An opaque statement could be anything, and would excuse every defect beside it.
-			if other == s || other.Opaque {
-				continue
-			}
-			if other.Effect == s.Effect && samePrincipals(s, other) {
-				peers = append(peers, other)
-			}
-		}
-	}
-	return peers
-}
-
-func samePrincipals(a, b *iam.Statement) bool {
-	return len(a.Principals.Values) == 0 || slices.ContainsFunc(a.Principals.Values, func(p iam.Principal) bool {
-		return slices.ContainsFunc(b.Principals.Values, func(q iam.Principal) bool { return q.Value == p.Value || q.Value == "*" })
-	})
 }
 
 // series joins words for a sentence, and counts those past the fourth.

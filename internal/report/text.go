@@ -1,9 +1,12 @@
 package report
 
 import (
+	"bytes"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/mitchellh/go-wordwrap"
 
@@ -56,11 +59,12 @@ func Excerpt(at source.Range) string {
 	if at.File == nil {
 		return ""
 	}
-	line := []rune(at.File.Line(at.Line()))
+	before, after := around(at)
+	line := slices.Concat(before, after)
 	if len(line) <= sourceWidth {
 		return string(line)
 	}
-	start := min(max(at.Column()-sourceWidth/4, 0), len(line)-sourceWidth)
+	start := min(max(len(before)+1-sourceWidth/4, 0), len(line)-sourceWidth)
 	text := string(line[start : start+sourceWidth])
 	if strings.TrimSpace(text) == "" {
 		return "" // A plan's JSON is blanked out.
@@ -72,6 +76,15 @@ func Excerpt(at source.Range) string {
 		text += "…"
 	}
 	return text
+}
+
+// around splits a line where a range starts. Of a long line it returns only a little more than an excerpt can show.
+func around(at source.Range) (before, after []rune) {
+	const reach = (sourceWidth + 2) * utf8.UTFMax
+	line := at.WholeLine()
+	split := min(at.Start, line.End)
+	text := at.File.Text
+	return bytes.Runes(text[max(line.Start, split-reach):split]), bytes.Runes(text[split:min(line.End, split+reach)])
 }
 
 func (t *textPage) sourceLine(at source.Range) {

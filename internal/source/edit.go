@@ -18,10 +18,6 @@ type Edit struct {
 	Text string
 }
 
-func (e Edit) equal(other Edit) bool {
-	return e.Start == other.Start && e.End == other.End && e.Text == other.Text
-}
-
 // Apply returns the file with the edits made, and every other byte as it was. Insertions at one place
 // keep their order, and an edit that is given twice is made once.
 func (f *File) Apply(edits []Edit) (*File, error) {
@@ -31,13 +27,17 @@ func (f *File) Apply(edits []Edit) (*File, error) {
 	edits = slices.Clone(edits)
 	slices.SortStableFunc(edits, func(a, b Edit) int { return cmp.Or(a.Start-b.Start, a.End-b.End) })
 	verbatim := f.Verbatim()
+	verbatimLines := lineStartsOf(verbatim)
 	var edited []byte
 	done := 0
-	for i, edit := range edits {
-		if slices.ContainsFunc(edits[:i], edit.equal) {
+	made := map[Edit]bool{}
+	for _, edit := range edits {
+		edit.File = f // Each root has read the file for itself.
+		if made[edit] {
 			continue
 		}
-		start, end, ok := f.verbatimRange(edit.Start, edit.End)
+		made[edit] = true
+		start, end, ok := f.verbatimRange(edit.Start, edit.End, verbatimLines)
 		if !ok {
 			return nil, &Error{Path: f.Path, Line: f.lineOf(edit.Start), Cause: ErrLosesBytes.Error(), Err: ErrLosesBytes}
 		}
@@ -51,17 +51,15 @@ func (f *File) Apply(edits []Edit) (*File, error) {
 	return f.WithContent(append(edited, verbatim[done:]...)), nil
 }
 
-// verbatimRange finds a range of Text in Verbatim. It fails if the two differ inside the range.
-func (f *File) verbatimRange(start, end int) (verbatimStart, verbatimEnd int, ok bool) {
+// verbatimRange finds a range of Text in Verbatim, whose lines start where given. It fails if the two differ
+// inside the range.
+func (f *File) verbatimRange(start, end int, verbatimLines []int) (verbatimStart, verbatimEnd int, ok bool) {
 	if f.unclean == nil {
 		return start, end, true
 	}
 	// Cleaning keeps every line, so a place is found from the start of its line, or else from the end.
 	line := f.lineOf(start)
-	lineStart := 0
-	for range line - 1 {
-		lineStart += bytes.IndexByte(f.unclean[lineStart:], '\n') + 1
-	}
+	lineStart := verbatimLines[line-1]
 	verbatimLine := firstLine(f.unclean[lineStart:])
 	before := f.Text[f.LineStart(line):start]
 	after := firstLine(f.Text[start:])
@@ -83,7 +81,7 @@ func firstLine(text []byte) []byte {
 
 // LineEnd returns what ends the file's first line, or "\n" if nothing does.
 func (f *File) LineEnd() string {
-	if i := bytes.IndexByte(f.Text, '\n'); i > 0 && f.Text[i-1] == '\r' {
+	if bytes.HasPrefix(f.Text[f.lineRange(1).End:], []byte("\r\n")) {
 		return "\r\n"
 	}
 	return "\n"

@@ -8,8 +8,10 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"sort"
 	"sync"
+	"unicode/utf8"
 
 	"golang.org/x/text/transform"
 )
@@ -35,6 +37,10 @@ type File struct {
 
 	index      sync.Once
 	lineStarts []int
+
+	characterIndex sync.Once
+	// characterCounts has the number of characters before each multiple of characterStride.
+	characterCounts []int
 }
 
 // New decodes raw, the content of the file at path: by its byte order mark, or else as UTF-8.
@@ -136,8 +142,17 @@ func (f *File) Line(n int) string {
 	if n < 1 || n > len(f.lines()) {
 		return ""
 	}
-	line, _, _ := bytes.Cut(f.Text[f.LineStart(n):], []byte("\n"))
-	return string(bytes.TrimSuffix(line, []byte("\r")))
+	return string(f.lineRange(n).Bytes())
+}
+
+// lineRange returns a line that exists, without its line end.
+func (f *File) lineRange(n int) Range {
+	start := f.LineStart(n)
+	end := len(f.Text)
+	if n < len(f.lines()) {
+		end = f.LineStart(n+1) - len("\n")
+	}
+	return f.Range(start, start+len(bytes.TrimSuffix(f.Text[start:end], []byte("\r"))))
 }
 
 // LineStart returns the offset of line n, or of the nearest line that exists.
@@ -151,13 +166,43 @@ func (f *File) lineOf(offset int) int {
 }
 
 func (f *File) lines() []int {
-	f.index.Do(func() {
-		f.lineStarts = []int{0}
-		for i, b := range f.Text {
-			if b == '\n' {
-				f.lineStarts = append(f.lineStarts, i+1)
-			}
+	f.index.Do(func() { f.lineStarts = lineStartsOf(f.Text) })
+	return f.lineStarts
+}
+
+func lineStartsOf(text []byte) []int {
+	starts := []int{0}
+	for i, b := range text {
+		if b == '\n' {
+			starts = append(starts, i+1)
+		}
+	}
+	return starts
+}
+
+// characterStride is the most bytes that are counted to find a column, since a file may be all one line.
+const characterStride = 1024
+
+func (f *File) charactersBefore(offset int) int {
+	f.characterIndex.Do(func() {
+		total := 0
+		f.characterCounts = []int{0}
+		for chunk := range slices.Chunk(f.Text, characterStride) {
+			total += countCharacters(chunk)
+			f.characterCounts = append(f.characterCounts, total)
 		}
 	})
-	return f.lineStarts
+	chunks := offset / characterStride
+	return f.characterCounts[chunks] + countCharacters(f.Text[chunks*characterStride:offset])
+}
+
+// countCharacters counts those that start in text, which may be cut in the middle of one.
+func countCharacters(text []byte) int {
+	count := 0
+	for _, b := range text {
+		if utf8.RuneStart(b) {
+			count++
+		}
+	}
+	return count
 }

@@ -3,7 +3,6 @@ package source
 import (
 	"bytes"
 	"fmt"
-	"unicode/utf8"
 )
 
 // A Range is a run of bytes in a file. The zero Range is nowhere.
@@ -33,7 +32,15 @@ func (r Range) Column() int {
 	if r.File == nil {
 		return 0
 	}
-	return utf8.RuneCount(r.File.Text[r.File.LineStart(r.Line()):r.Start]) + 1
+	return r.File.charactersBefore(r.Start) - r.File.charactersBefore(r.WholeLine().Start) + 1
+}
+
+// WholeLine returns the line on which r starts, without its line end. It does not read the line.
+func (r Range) WholeLine() Range {
+	if r.File == nil {
+		return r
+	}
+	return r.File.lineRange(r.Line())
 }
 
 // Bytes returns the text in the range.

@@ -122,7 +122,11 @@ const minSecret = 4
 
 // secrets are the texts that are sensitive anywhere in a plan. Marks alone are not enough: providers
 // copy a sensitive tag to tags_all, and a sensitive name to an ARN, without one.
-type secrets struct{ texts map[string]bool }
+type secrets struct {
+	texts map[string]bool
+	// remover takes the long ones out of a text in one pass. It is made when first needed.
+	remover *strings.Replacer
+}
 
 // add remembers the texts in a decoded value that its mask marks.
 func (s *secrets) add(raw, mask any) {
@@ -136,6 +140,7 @@ func (s *secrets) add(raw, mask any) {
 		}
 		if mask == true && raw != "" {
 			s.texts[raw] = true
+			s.remover = nil
 		}
 	case []any:
 		for i, inner := range raw {
@@ -149,12 +154,16 @@ func (s *secrets) add(raw, mask any) {
 }
 
 func (s *secrets) areIn(text string) bool {
-	for secret := range s.texts {
-		if text == secret || len(secret) >= minSecret && strings.Contains(text, secret) {
-			return true
+	if s.remover == nil {
+		var removals []string
+		for secret := range s.texts {
+			if len(secret) >= minSecret {
+				removals = append(removals, secret, "")
+			}
 		}
+		s.remover = strings.NewReplacer(removals...)
 	}
-	return false
+	return s.texts[text] || s.remover.Replace(text) != text
 }
 
 // convert turns a decoded value into one in which nothing sensitive is left. See Values.Get.

@@ -84,13 +84,13 @@ func (b builder) define(grant *Grant) {
 		}
 		role := &Role{Name: grant.To, ARN: roleARN, Trust: grant}
 		b.Roles = append(b.Roles, role)
-		b.roles.add(role, append(b.aliases(role.Name), role.ARN)...)
+		b.roles.add(role, grant.By, append(b.aliases(role.Name), role.ARN)...)
 	case knowledge.GrantManagedPolicy:
-		b.policies.add(grant, append(b.aliases(catalog.LastSegment(grant.To)), grant.To)...)
+		b.policies.add(grant, grant.By, append(b.aliases(catalog.LastSegment(grant.To)), grant.To)...)
 	case knowledge.GrantProfile:
 		for _, name := range b.siteOf(grant.By, b.Entry(grant.By.Block)).values("name") {
 			profileARN, _ := grant.By.Text("arn")
-			b.profiles.add(grant, append(b.aliases(name.Text), profileARN)...)
+			b.profiles.add(grant, grant.By, append(b.aliases(name.Text), profileARN)...)
 		}
 	case knowledge.GrantServiceLinkedRole:
 		b.linkedRoles = append(b.linkedRoles, grant)

@@ -100,9 +100,12 @@ func (x *Index) NamedRoles(document *Document) []NamedRole {
 	var named []NamedRole
 	for _, statement := range document.Policy.Statements {
 		for _, principal := range statement.Principals.Values {
-			namesakes := x.roles[principal.Value]
-			certain := !statement.Uncertain && !document.Maybe && len(namesakes) == 1
-			for _, role := range namesakes {
+			roles := x.roles[principal.Value]
+			if roles == nil {
+				continue
+			}
+			certain := !statement.Uncertain && !document.Maybe && len(roles.all) == 1
+			for _, role := range roles.all {
 				if role.ARN == principal.Value {
 					named = append(named, NamedRole{Role: role, Span: principal.Span, Certain: certain})
 				}

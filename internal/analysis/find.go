@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -41,21 +42,45 @@ func (x *Index) aliases(name string) []string {
 
 // A directory finds IAM entities by name or ARN. The whole ARN is a key too, since an unknown path hides
 // where the name starts.
-type directory[T any] map[string][]T
+type directory[T any] map[string]*namesakes[T]
 
-func (d directory[T]) add(entity T, keys ...string) {
+// namesakes are the entities of one name. Each call of a module may make one.
+type namesakes[T any] struct {
+	all      []T
+	byModule map[string][]T
+}
+
+func (d directory[T]) add(entity T, maker *deploy.Resource, keys ...string) {
+	module := modulePath(maker)
 	for _, key := range slices.Compact(keys) {
-		if key != "" && !strings.Contains(key, partial.Anonymous) {
-			d[key] = append(d[key], entity)
+		if key == "" || strings.Contains(key, partial.Anonymous) {
+			continue
 		}
+		if d[key] == nil {
+			d[key] = &namesakes[T]{byModule: map[string][]T{}}
+		}
+		d[key].all = append(d[key].all, entity)
+		d[key].byModule[module] = append(d[key].byModule[module], entity)
 	}
 }
 
-func (d directory[T]) find(text string) []T {
-	if found := d[text]; found != nil {
-		return found
+func (d directory[T]) find(text string) *namesakes[T] {
+	return cmp.Or(d[text], d[catalog.LastSegment(text)])
+}
+
+// meantBy returns those that a name or ARN may mean to its user. If the user refers to one of its own module's,
+// the others need no look.
+func (n *namesakes[T]) meantBy(text string, user *deploy.Resource, maker func(T) *deploy.Resource) []T {
+	if n == nil {
+		return nil
 	}
-	return d[catalog.LastSegment(text)]
+	mayBeInAccount := func(entity T) bool { return sameAccount(text, user, maker(entity)) != partial.No }
+	isReferredTo := func(entity T) bool { return maker(entity) == user || user.Block.WaitsFor(maker(entity).Block) }
+	own := seq.Filter(n.byModule[modulePath(user)], mayBeInAccount)
+	if len(own) == len(n.all) || slices.ContainsFunc(own, isReferredTo) {
+		return nearest(own, user, maker)
+	}
+	return nearest(seq.Filter(n.all, mayBeInAccount), user, maker)
 }
 
 // accountIn returns the account that a name or ARN refers to.
@@ -113,17 +138,15 @@ type roleMatch struct {
 // findRoles returns the roles that a name or ARN may mean. One that is defined elsewhere has no Trust.
 func (x *Index) findRoles(text string, user *deploy.Resource) []roleMatch {
 	var matches []roleMatch
-	for _, spelling := range x.spellings(text, func(s string) bool { return len(x.roles.find(s)) > 0 }) {
+	for _, spelling := range x.spellings(text, func(s string) bool { return x.roles.find(s) != nil }) {
 		var defined []roleMatch
-		for _, role := range x.roles.find(spelling) {
-			if same := sameAccount(spelling, user, role.Trust.By); same != partial.No {
-				defined = append(defined, roleMatch{role, same == partial.Yes})
-			}
+		for _, role := range x.roles.find(spelling).meantBy(spelling, user, func(r *Role) *deploy.Resource { return r.Trust.By }) {
+			defined = append(defined, roleMatch{role, sameAccount(spelling, user, role.Trust.By) == partial.Yes})
 		}
 		if len(defined) == 0 {
 			defined = []roleMatch{{x.externalRole(spelling, user), true}}
 		}
-		matches = append(matches, nearest(defined, user, func(m roleMatch) *deploy.Resource { return m.role.Trust.By })...)
+		matches = append(matches, defined...)
 	}
 	seen := map[*Role]bool{}
 	matches = slices.DeleteFunc(matches, func(m roleMatch) bool {
@@ -172,9 +195,8 @@ func (x *Index) findPolicies(text string, user *deploy.Resource) []*Grant {
 	return inAccount(x.policies.find(text), text, user)
 }
 
-func inAccount(grants []*Grant, text string, user *deploy.Resource) []*Grant {
-	grants = seq.Filter(grants, func(g *Grant) bool { return sameAccount(text, user, g.By) != partial.No })
-	return nearest(grants, user, func(g *Grant) *deploy.Resource { return g.By })
+func inAccount(grants *namesakes[*Grant], text string, user *deploy.Resource) []*Grant {
+	return grants.meantBy(text, user, func(g *Grant) *deploy.Resource { return g.By })
 }
 
 // resourcesNamed returns the resources of a Terraform type that a name, id or ARN means.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model/deploy"
@@ -15,7 +16,10 @@ import (
 // Locate returns the block that holds a part of the document, and the nearest place in a file.
 func (d *Document) Locate(span iam.Span) (*deploy.Block, source.Range) {
 	statements := d.Policy.Statements
-	i := slices.IndexFunc(statements, func(s iam.Statement) bool { return s.Span.Start <= span.Start && span.Start < s.Span.End })
+	i := sort.Search(len(statements), func(i int) bool { return span.Start < statements[i].Span.End })
+	if i == len(statements) || span.Start < statements[i].Span.Start {
+		i = -1
+	}
 	origin := d.Origin
 	written := rendering{text: d.Policy.Text}
 	if i >= 0 && len(origin.Statements) == len(statements) {

@@ -7,6 +7,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/ignore"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // applyIgnores sets aside the findings that comments silence. It comes before the findings of a module's
@@ -19,9 +20,14 @@ func applyIgnores(deployment *deploy.Deployment, result *model.Result) {
 		}
 	}
 	for file, blocks := range byFile {
-		for _, comment := range ignore.Find(file) {
+		comments := ignore.Find(file)
+		if len(comments) == 0 {
+			continue
+		}
+		blocksOn := byLine(blocks, func(block *deploy.Block) source.Range { return block.Extent })
+		for _, comment := range comments {
 			var on deploy.Block
-			if block := commented(comment, blocks); block != nil {
+			if block := commented(comment, blocksOn); block != nil {
 				on = *block
 			}
 			addIgnores(result, comment, model.Ignore{Address: on.Address, Extent: on.Extent, Root: deployment.Path})
@@ -36,17 +42,37 @@ func applyIgnores(deployment *deploy.Deployment, result *model.Result) {
 	})
 }
 
+// A line is one of a file's, counted from 1.
+type line struct {
+	file   *source.File
+	number int
+}
+
+func lineOf(at source.Range) line { return line{at.File, at.Line()} }
+
+// byLine has, for each line, the items that have text on it, in their own order.
+func byLine[T any](items []T, extentOf func(T) source.Range) map[line][]T {
+	lines := map[line][]T{}
+	for _, item := range items {
+		extent := extentOf(item)
+		last := extent.File.Range(extent.End-1, extent.End-1).Line()
+		for at := lineOf(extent); at.number <= last; at.number++ {
+			lines[at] = append(lines[at], item)
+		}
+	}
+	return lines
+}
+
 // commented returns the block that starts below a comment, or else the one on whose lines it stands.
-func commented(comment ignore.Comment, blocks []*deploy.Block) *deploy.Block {
-	var around *deploy.Block
-	for _, block := range blocks {
-		first := block.Extent.Line()
-		if first == comment.Next {
+func commented(comment ignore.Comment, blocksOn map[line][]*deploy.Block) *deploy.Block {
+	for _, block := range blocksOn[line{comment.At.File, comment.Next}] {
+		if block.Extent.Line() == comment.Next {
 			return block
 		}
-		last := block.Extent.File.Range(block.Extent.End-1, block.Extent.End-1).Line()
-		onItsLines := first <= comment.At.Line() && comment.At.Line() <= last
-		if block.Extent.Contains(comment.At) || around == nil && onItsLines {
+	}
+	var around *deploy.Block
+	for _, block := range blocksOn[lineOf(comment.At)] {
+		if around == nil || block.Extent.Contains(comment.At) {
 			around = block
 		}
 	}
@@ -75,12 +101,29 @@ func addIgnores(r *model.Result, comment ignore.Comment, on model.Ignore) {
 }
 
 func silence(r *model.Result, placesOf func(model.Finding) []source.Range) {
+	type ruleInExtent struct {
+		rule   string
+		extent source.Range
+	}
+	// isUsed has a key for each comment on a block.
+	isUsed := map[ruleInExtent]bool{}
+	var extents []source.Range
+	for _, on := range r.Ignores {
+		if on.Extent.File != nil {
+			isUsed[ruleInExtent{on.Rule, on.Extent}] = false
+			extents = append(extents, on.Extent)
+		}
+	}
+	extentsOn := byLine(phrase.Unique(extents), func(extent source.Range) source.Range { return extent })
 	r.Findings = slices.DeleteFunc(r.Findings, func(f model.Finding) bool {
 		silenced := false
-		for i, on := range r.Ignores {
-			if on.Rule == f.Rule && slices.ContainsFunc(placesOf(f), on.Extent.Contains) {
-				r.Ignores[i].Used = true
-				silenced = true
+		for _, place := range placesOf(f) {
+			for _, extent := range extentsOn[lineOf(place)] {
+				key := ruleInExtent{f.Rule, extent}
+				if _, isIgnored := isUsed[key]; isIgnored && extent.Contains(place) {
+					isUsed[key] = true
+					silenced = true
+				}
 			}
 		}
 		if silenced {
@@ -88,4 +131,7 @@ func silence(r *model.Result, placesOf func(model.Finding) []source.Range) {
 		}
 		return silenced
 	})
+	for i, on := range r.Ignores {
+		r.Ignores[i].Used = isUsed[ruleInExtent{on.Rule, on.Extent}]
+	}
 }

@@ -109,6 +109,9 @@ func (h *Holes) New(shape Shape, label string) string {
 	return string(r)
 }
 
+// Label returns what a user sees in a hole's place, without holes of its own, or "".
+func (h *Holes) Label(hole rune) string { return (*Holes)(nil).Display(h.labels[hole]) }
+
 // Choice makes a hole that stands for one of the options.
 func (h *Holes) Choice(label string, options []string) string {
 	hole := h.New(Anything, label)

@@ -1,0 +1,229 @@
+package estate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/model/seq"
+	"github.com/rolecall/rolecall/internal/text/phrase"
+)
+
+// A Question asks for the other roots' entries of one kind and name.
+type Question struct {
+	Kind  Kind
+	Name  Text
+	Scope Scope
+	// Store is the bucket, or the like, in which a State is looked for.
+	Store string
+	// Written is the name or ARN as the asker has it, and Giver the root from which it read that, if any.
+	Written Text
+	Giver   Root
+	// Definer is the root that creates what a RoleGrant, TargetGrant, Handover or Reading is about, if that is known.
+	Definer Root
+}
+
+// An Answer has one entry, or for the kinds that add up, all that bear on the question.
+type Answer struct {
+	Matches []Match
+	// Doubt says why no link was made although there were candidates, or is "".
+	Doubt string
+
+	// doubted are those candidates.
+	doubted []*published
+}
+
+// A Match is an entry that answers a question.
+type Match struct {
+	*published
+	// Maybe says that it may be about something else of the same name.
+	Maybe bool
+}
+
+// Only returns the entry that a link leads to, or nil.
+func (a Answer) Only() *Entry {
+	if len(a.Matches) != 1 {
+		return nil
+	}
+	return &a.Matches[0].Entry
+}
+
+func (a Answer) equal(other Answer) bool {
+	return a.Doubt == other.Doubt && slices.EqualFunc(a.Matches, other.Matches, func(x, y Match) bool {
+		return x.Maybe == y.Maybe && (x.published == y.published || x.content() == y.content())
+	})
+}
+
+// maxListedRoots is how many candidates a doubt names.
+const maxListedRoots = 3
+
+func (e *Estate) answer(asker Root, q Question) Answer {
+	switch {
+	case e == nil:
+		return Answer{}
+	case q.Kind.addsUp():
+		return e.addUp(asker, q)
+	}
+	found := e.candidates(asker, q)
+	switch {
+	case len(found) == 0:
+		return Answer{}
+	case q.Kind == State && !q.Name.isKnown():
+		return Answer{doubted: found}
+	case len(found) > 1:
+		return Answer{Doubt: "it could be that of " + listRoots(found), doubted: found}
+	case q.Kind.givesValue() && e.areInCycle(asker, found[0].Root):
+		return Answer{Doubt: "it comes from " + found[0].Root.String() + ", which in turn reads from this root", doubted: found}
+	}
+	return Answer{Matches: []Match{{published: found[0]}}}
+}
+
+func listRoots(entries []*published) string {
+	var names []string
+	for _, entry := range entries {
+		names = append(names, entry.Root.String())
+	}
+	if names = phrase.Unique(names); len(names) == 1 {
+		return "several resources of " + names[0]
+	}
+	return "any of " + phrase.First(names, maxListedRoots)
+}
+
+// named returns the entries that have a question's kind and name, but for those of the asker's own folder.
+func (e *Estate) named(asker Root, q Question) []*published {
+	if q.Name.isAnonymous() {
+		return nil
+	}
+	return others(asker, e.entries[key{q.Kind, q.Name}])
+}
+
+func others(asker Root, entries []*published) []*published {
+	return seq.Filter(entries, func(entry *published) bool { return entry.Root.Path != asker.Path })
+}
+
+// candidates returns the entries that a question may mean. A link takes exactly one.
+func (e *Estate) candidates(asker Root, q Question) []*published {
+	found := e.named(asker, q)
+	switch q.Kind {
+	case Unit:
+		return inStage(q, found)
+	case State:
+		if !q.Name.isKnown() {
+			return seq.Filter(others(asker, e.states), func(state *published) bool { return mayEqual(state.Name, q.Name) })
+		}
+		return inStage(q, inStore(q, found))
+	case Export:
+		if len(found) == 0 {
+			found = seq.Filter(others(asker, e.openExports[lastWord(q.Name)]), q.fitsExport)
+		}
+		// A stack does not say with which credentials it is deployed.
+		return seq.Filter(found, func(export *published) bool {
+			scope := export.Scope
+			scope.Credentials = q.Scope.Credentials
+			return scope.shares(q.Scope) != partial.No
+		})
+	}
+	if identified := seq.Filter(found, q.identifies); len(identified) > 0 {
+		return inStage(q, identified)
+	}
+	return seq.Filter(found, func(entry *published) bool { return entry.Scope.shares(q.Scope) == partial.Yes })
+}
+
+func mayEqual(a, b Text) bool { return partial.Equal(a.blurred(), b.blurred()) != partial.No }
+
+// inStage chooses among several entries that a question names in so many words, such as one root's in each environment.
+func inStage(q Question, entries []*published) []*published {
+	if len(entries) == 1 {
+		return entries
+	}
+	return seq.Filter(entries, func(entry *published) bool { return entry.Scope.sharesStage(q.Scope) })
+}
+
+// commonStateName ends the name of so many states that it tells none apart.
+const commonStateName = " terraform.tfstate"
+
+// inStore prefers the states that are known to be in a question's store to those that may be.
+func inStore(q Question, states []*published) []*published {
+	surely := seq.Filter(states, func(state *published) bool { return state.Store == q.Store })
+	if q.Store != "" && len(surely) > 0 {
+		return surely
+	}
+	if strings.HasSuffix(string(q.Name), commonStateName) {
+		return nil
+	}
+	return seq.Filter(states, func(state *published) bool {
+		return !differ(state.Store, q.Store) && state.Scope.sharesStage(q.Scope)
+	})
+}
+
+// identifies reports whether a question means an entry by more than its name: it came from the entry's
+// root, or it has the very ARN, with an account or a hole that no namesake's has.
+func (q Question) identifies(entry *published) bool {
+	hasAccount := entry.Scope.Account != "" && strings.Contains(string(entry.Value), entry.Scope.Account)
+	isVeryARN := q.Written == entry.Value && (hasAccount || !entry.Value.isKnown())
+	return q.Giver == entry.Root || isVeryARN || !q.Name.isKnown()
+}
+
+// fitsExport reports whether an import means an export whose name has unknown parts, as in
+// ${AWS::StackName}-RoleArn. It must have its holes in the same places, or a word of the exporter's path.
+func (q Question) fitsExport(export *published) bool {
+	pattern := export.Name.blurred()
+	if pattern == q.Name.blurred() {
+		return true
+	}
+	path := strings.ToLower(export.Root.Path)
+	pathWords := wordsIn(strings.TrimSuffix(path, filepath.Ext(path)))
+	namesExporter := func(word string) bool {
+		return slices.Contains(pathWords, word) && !strings.Contains(strings.ToLower(pattern), word)
+	}
+	return mayEqual(export.Name, q.Name) && slices.ContainsFunc(wordsIn(strings.ToLower(q.Name.blurred())), namesExporter)
+}
+
+// lastWord returns "" if the name ends in a hole.
+func lastWord(name Text) string {
+	parts := strings.Split(string(name), holeMark)
+	words := wordsIn(parts[len(parts)-1])
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
+
+// addUp returns what any root says of something that one root defines.
+func (e *Estate) addUp(asker Root, q Question) Answer {
+	var answer Answer
+	for _, entry := range e.entriesAbout(asker, q) {
+		if about := e.isAbout(entry, q); about != partial.No {
+			answer.Matches = append(answer.Matches, Match{published: entry, Maybe: about == partial.Unknown})
+		}
+	}
+	switch {
+	case q.Kind == Handover && !e.isWhole && q.Definer != asker:
+		answer.Doubt = "only some of the roots were read"
+	case q.Kind == Reading && (!e.isWhole || e.doubted[q.Definer]):
+		return Answer{} // Others may read it too.
+	}
+	return answer
+}
+
+// entriesAbout leaves out the asker's own entries, but for its readings, which only the estate keeps count of.
+func (e *Estate) entriesAbout(asker Root, q Question) []*published {
+	if q.Kind == Reading {
+		asker = Root{}
+	}
+	return e.named(asker, q)
+}
+
+func (e *Estate) isAbout(entry *published, q Question) partial.Truth {
+	isLinked := entry.Definer != Root{}
+	switch {
+	case isLinked && q.Definer != Root{}:
+		return partial.Of(entry.Definer == q.Definer)
+	case entry.Root.Path == q.Definer.Path:
+		return partial.No // What it defines comes with all that it says of that.
+	case q.Kind == Handover && slices.Contains(e.reads[entry.Root], q.Definer):
+		return partial.Yes
+	}
+	return entry.Scope.shares(q.Scope).And(partial.Unknown)
+}

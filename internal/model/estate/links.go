@@ -1,0 +1,115 @@
+package estate
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/model/partial"
+)
+
+// Links are one deployment's side of an estate: what it asks, and what it offers. They are not safe for
+// concurrent use.
+type Links struct {
+	Translator
+	Root Root
+
+	estate *Estate
+	// scope has what holds for the whole root.
+	scope Scope
+	// credentials has those by which the root reaches each account, known or not.
+	credentials map[string]string
+	asked       map[Question]Answer
+	// givers has the root from whose outputs each text was read.
+	givers map[string]Root
+	offers []func() []Entry
+}
+
+// LinksOf starts the links of a deployment. A nil Estate is an empty one.
+func (e *Estate) LinksOf(root Root, holes *partial.Holes) *Links {
+	return &Links{
+		Translator: newTranslator(root, holes), Root: root, estate: e, scope: scopeOf(root),
+		credentials: map[string]string{}, asked: map[Question]Answer{}, givers: map[string]Root{},
+	}
+}
+
+// Reaches records the profile or role by which the root reaches an account, or "" for the run's own credentials.
+func (l *Links) Reaches(account, credentials string) {
+	if !partial.Known(credentials) {
+		credentials = partial.Anonymous
+	}
+	if _, ok := l.credentials[account]; !ok {
+		l.credentials[account] = credentials
+	}
+}
+
+// Scope returns that of something in an account and region of the deployment's. The region of what is global is "".
+func (l *Links) Scope(account, region string) Scope {
+	scope := l.scope
+	scope.Credentials = partial.Anonymous
+	if credentials, ok := l.credentials[account]; ok {
+		scope.Credentials = credentials
+	}
+	if partial.Known(account) {
+		scope.Account = account
+	}
+	if partial.Known(region) {
+		scope.Region = region
+	}
+	return scope
+}
+
+// Ask puts a question to the other roots, and remembers it in case they come to answer otherwise.
+func (l *Links) Ask(question Question) Answer {
+	answer, ok := l.asked[question]
+	if !ok {
+		answer = l.estate.answer(l.Root, question)
+		l.asked[question] = answer
+	}
+	return answer
+}
+
+// Find asks for the one thing of a kind that another root has under a name. Written is the text that the name was taken from.
+func (l *Links) Find(kind Kind, name, written string, scope Scope) Answer {
+	return l.Ask(Question{Kind: kind, Name: l.Export(name), Written: l.Export(written), Giver: l.givers[written], Scope: scope})
+}
+
+// Read imports a text that another root gives as a value.
+func (l *Links) Read(text Text, giver Root) string {
+	read := l.Import(text)
+	l.givers[read] = giver
+	return read
+}
+
+// Offer adds to what the root publishes. The entries are worked out only if a summary is made.
+func (l *Links) Offer(entries func() []Entry) { l.offers = append(l.offers, entries) }
+
+// ShortName returns the end of an ARN or URL, by which a Handover or Reading goes.
+func ShortName(text string) string {
+	text = strings.TrimSuffix(text, ":*")
+	return text[strings.LastIndexAny(text, "/:")+1:]
+}
+
+// A Summary is what remains of a root's links once its deployment is let go.
+type Summary struct {
+	Root    Root
+	entries []*published
+	asked   map[Question]Answer
+}
+
+// Summarise works out all that the root offers.
+func (l *Links) Summarise() *Summary {
+	var entries []Entry
+	for _, offer := range l.offers {
+		entries = append(entries, offer()...)
+	}
+	for _, text := range slices.Sorted(maps.Keys(l.givers)) {
+		entries = append(entries, Entry{Kind: Reading, Name: l.Export(ShortName(text)), Definer: l.givers[text]})
+	}
+	summary := &Summary{Root: l.Root, asked: maps.Clone(l.asked)}
+	for _, entry := range entries {
+		entry.Root = l.Root
+		summary.entries = append(summary.entries, publish(entry))
+	}
+	return summary
+}

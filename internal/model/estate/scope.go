@@ -1,0 +1,101 @@
+package estate
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/model/arn"
+	"github.com/rolecall/rolecall/internal/model/partial"
+)
+
+// A Scope is where something is deployed, as far as that bears on whether two equal names mean one thing.
+type Scope struct {
+	// Account and Region are "" if they are not known. So is the Region of what is global.
+	Account, Region string
+	// Credentials are the profile or the assumed role, or "" for whatever the run is given.
+	// They are partial.Anonymous if they are not known.
+	Credentials string
+	// Stages are the words for its environment, with a space after each, as in "prod prod-eu ".
+	Stages string
+	// Example is the example or test that its root belongs to, or "".
+	Example string
+}
+
+// shares reports whether two scopes are one. It is yes if nothing in either points elsewhere.
+func (s Scope) shares(other Scope) partial.Truth {
+	switch {
+	case differ(s.Account, other.Account), differ(s.Region, other.Region), !s.sharesStage(other):
+		return partial.No
+	case s.Account != "" && other.Account != "":
+		return partial.Yes
+	}
+	return partial.Equal(s.Credentials, other.Credentials)
+}
+
+func differ(a, b string) bool { return a != "" && b != "" && a != b }
+
+// sharesStage is true also where one scope is the more general, as a global root is beside a production one.
+func (s Scope) sharesStage(other Scope) bool {
+	isWithin := func(a, b string) bool {
+		return !slices.ContainsFunc(strings.Fields(a), func(word string) bool { return !strings.Contains(" "+b, " "+word+" ") })
+	}
+	return s.Example == other.Example && (isWithin(s.Stages, other.Stages) || isWithin(other.Stages, s.Stages))
+}
+
+// InStage returns the scope with a workspace, or the like, for its environment.
+func (s Scope) InStage(name string) Scope {
+	s.Stages = stagesIn(name, true)
+	return s
+}
+
+// stageWords gives the usual names of environments one spelling each.
+var stageWords = map[string]string{
+	"dev": "dev", "develop": "dev", "development": "dev",
+	"test": "test", "testing": "test", "tst": "test",
+	"stage": "staging", "staging": "staging", "stg": "staging",
+	"preprod": "preprod", "preproduction": "preprod", "nonprod": "nonprod",
+	"prod": "prod", "production": "prod", "prd": "prod",
+	"qa": "qa", "uat": "uat", "integration": "integration", "sandbox": "sandbox", "demo": "demo",
+}
+
+// stageFolders are those in which each folder is an environment or an account, whatever its name.
+var stageFolders = []string{"env", "envs", "environment", "environments", "stages", "account", "accounts"}
+
+// exampleFolders are those in which each folder stands alone.
+var exampleFolders = []string{"example", "examples", "samples", "tests", "fixtures"}
+
+// scopeOf returns what a root's path and environment say of where it deploys.
+func scopeOf(root Root) Scope {
+	var scope Scope
+	parent := ""
+	for name := range strings.SplitSeq(filepath.ToSlash(root.Path), "/") {
+		scope.Stages += stagesIn(name, slices.Contains(stageFolders, parent) || arn.IsAccountID(name))
+		if slices.Contains(exampleFolders, parent) {
+			scope.Example = parent + "/" + name
+		}
+		parent = strings.ToLower(name)
+	}
+	scope.Stages += stagesIn(root.Environment, true)
+	return scope
+}
+
+// stagesIn returns the words for environments in a name. With isStage the whole name is one, however it is spelt.
+func stagesIn(name string, isStage bool) string {
+	name = strings.ToLower(strings.ReplaceAll(name, " ", "-"))
+	stages := ""
+	if isStage && name != "" && stageWords[name] == "" {
+		stages = name + " "
+	}
+	joined := strings.NewReplacer("pre-prod", "preprod", "non-prod", "nonprod").Replace(name)
+	for _, word := range wordsIn(joined) {
+		if stage, ok := stageWords[word]; ok {
+			stages += stage + " "
+		}
+	}
+	return stages
+}
+
+func wordsIn(name string) []string {
+	return strings.FieldsFunc(name, func(r rune) bool { return strings.ContainsRune(`-_.:/\ `, r) })
+}

@@ -5,6 +5,7 @@ import (
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/policy/account"
 	"github.com/rolecall/rolecall/internal/source"
@@ -32,14 +33,17 @@ func (v snapshotView) resource(typeName, address string, at source.Range, user *
 	place.Account = v.Account.AccountID
 	name := catalog.LastSegment(address)
 	fields := deploy.Members{"arn": {Kind: deploy.Text, Text: address}, "name": {Kind: deploy.Text, Text: name}}
-	resource := &deploy.Resource{
-		Address:   address,
-		Unchanged: true,
-		Change:    deploy.Change{Action: deploy.Keep},
-		Body:      deploy.FixedBody{Fields: fields, In: place},
-	}
+	block := estate.Block{Address: address, Type: typeName, At: at, Extent: at}
+	resource := existingResource(block, address, deploy.FixedBody{Fields: fields, In: place})
+	resource.Block.Name = name
+	return resource
+}
+
+// existingResource returns an instance that exists already, and is in no deployment.
+func existingResource(block estate.Block, address string, body deploy.Body) *deploy.Resource {
+	resource := &deploy.Resource{Address: address, Unchanged: true, Change: deploy.Change{Action: deploy.Keep}, Body: body}
 	resource.Block = &deploy.Block{
-		Kind: deploy.Managed, Address: address, Type: typeName, Name: name, At: at, Extent: at,
+		Kind: deploy.Managed, Address: block.Address, Type: block.Type, At: block.At, Extent: block.Extent,
 		Expander: &deploy.Fixed{Resources: []*deploy.Resource{resource}},
 	}
 	return resource

@@ -110,6 +110,9 @@ func (b builder) putOnRoles(grant *Grant) {
 	for _, match := range b.findRoles(grant.To, grant.By) {
 		match.role.Grants = append(match.role.Grants, grant)
 		grant.Maybe = grant.Maybe || !match.certain
+		if !match.role.IsCreated() {
+			b.additions = append(b.additions, addition{grant: grant, role: match.role})
+		}
 		if match.role.Trust == nil && !partial.Known(match.role.Name) {
 			b.unplaced = append(b.unplaced, grant)
 		}
@@ -131,7 +134,11 @@ func (b builder) putOnTargets(grant *Grant) {
 			continue
 		}
 		target.Grants = append(target.Grants, grant)
-		if target.Resource == nil && !partial.Known(targetKey(name)) {
+		if target.Resource != nil {
+			continue
+		}
+		b.additions = append(b.additions, addition{grant: grant, target: name})
+		if !partial.Known(targetKey(name)) && b.linked.target(name, grant.By).Target == nil {
 			b.unplaced = append(b.unplaced, grant)
 		}
 	}

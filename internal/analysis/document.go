@@ -33,6 +33,7 @@ type Document struct {
 
 // A parsedPolicy is shared by all documents with the same text.
 type parsedPolicy struct {
+	text   string
 	policy *iam.Policy
 	fault  *iam.Fault
 	// assumingConditionsHold is what services' needs are put to. What a service sends as aws:SourceArn and
@@ -46,7 +47,7 @@ func (x *Index) parse(text string) *parsedPolicy {
 	if known, ok := x.parsed[text]; ok {
 		return known
 	}
-	parsed := &parsedPolicy{}
+	parsed := &parsedPolicy{text: text}
 	var err error
 	if parsed.policy, err = iam.Parse([]byte(text)); err != nil {
 		parsed.fault, _ = errors.AsType[*iam.Fault](err)

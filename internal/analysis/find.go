@@ -172,6 +172,9 @@ func (x *Index) externalRole(text string, user *deploy.Resource) *Role {
 	}
 	x.external[key] = role
 	snapshotView{x}.fillRole(role, text, user)
+	if role.Trust == nil {
+		x.linked.fillRole(role, text, user)
+	}
 	return role
 }
 
@@ -182,6 +185,9 @@ func (x *Index) findProfiles(text string, user *deploy.Resource) (profiles []*Gr
 		found := inAccount(x.profiles.find(spelling), spelling, user)
 		if len(found) == 0 {
 			found = snapshotView{x}.profile(spelling, user)
+		}
+		if len(found) == 0 {
+			found = x.linked.profile(spelling, user)
 		}
 		profiles = append(profiles, found...)
 	}

@@ -3,6 +3,7 @@ package analysis
 import (
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/policy/account"
 	"github.com/rolecall/rolecall/internal/policy/iam"
 	"github.com/rolecall/rolecall/internal/source"
@@ -36,6 +37,11 @@ type Role struct {
 	Grants []*Grant
 	// Existing is set for a role that is defined elsewhere and was found in the account, which gives its Trust.
 	Existing *account.Entity
+	// Doubt says why it was linked to no role of another root, although there are some of its name.
+	Doubt string
+
+	// linked is set for a role that another root of the run creates, which gives its Trust.
+	linked *estate.Entry
 }
 
 // A Target is a resource that can have a policy of its own.
@@ -44,10 +50,16 @@ type Target struct {
 	// Resource is nil if it is defined elsewhere.
 	Resource *deploy.Resource
 	Grants   []*Grant
+
+	// linked is set for a target that another root of the run creates.
+	linked *estate.Entry
 }
 
 // IsCreated reports whether the deployment creates the role.
-func (r *Role) IsCreated() bool { return r.Trust != nil && r.Existing == nil }
+func (r *Role) IsCreated() bool { return r.IsInRepository() && r.linked == nil }
+
+// IsInRepository reports whether the deployment, or another root of the run, creates the role.
+func (r *Role) IsInRepository() bool { return r.Trust != nil && r.Existing == nil }
 
 // Policies returns the role's documents, for the evaluator.
 func (r *Role) Policies() []*iam.Policy {

@@ -40,6 +40,9 @@ type Index struct {
 	wildcardPolicies []*Grant
 	// unplaced are grants whose role or target is so far unknown that it might be any.
 	unplaced []*Grant
+	// additions are the grants on what the deployment does not create, and linked shows what other roots do.
+	additions []addition
+	linked    *linkedView
 	// named caches the resources of a type by each of their names.
 	named  map[string]map[string][]*deploy.Resource
 	parsed map[string]*parsedPolicy
@@ -47,7 +50,9 @@ type Index struct {
 	matched map[comparison]partial.Truth
 	// handoversExcept caches handovers, by the block that is left out.
 	handoversExcept map[*deploy.Block]*handovers
-	destroysAll     func() bool
+	// allHanded caches allHandedOver.
+	allHanded   map[string]*deploy.Block
+	destroysAll func() bool
 	// attachments caches Attachments.
 	attachments *Attachments
 }
@@ -79,6 +84,7 @@ func New(deployment *deploy.Deployment, options Options) *Index {
 		handoversExcept: map[*deploy.Block]*handovers{},
 		destroysAll:     sync.OnceValue(func() bool { return destroysAll(deployment) }),
 	}
+	x.linked = newLinkedView(x)
 	builder{x}.build()
 	x.Deployer = x.newDeployer(options.Deployer)
 	return x

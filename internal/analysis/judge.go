@@ -140,7 +140,7 @@ func (x judge) judgeActions(j *Judgement) {
 	}
 }
 
-// Bearing returns the deployment's grants that could allow a need.
+// Bearing returns the grants, of the deployment and of other roots, that could allow a need.
 func (x *Index) Bearing(need *Need) []*Grant {
 	switch need.Kind {
 	case NeedCall:
@@ -152,7 +152,8 @@ func (x *Index) Bearing(need *Need) []*Grant {
 	if need.Role != nil {
 		grants = slices.Clone(need.Role.Grants)
 	}
-	if target := x.TargetOf(need); target != nil {
+	target := x.TargetOf(need)
+	if target != nil {
 		grants = append(grants, target.Grants...)
 	}
 	for _, grant := range x.wildcardPolicies {
@@ -160,5 +161,5 @@ func (x *Index) Bearing(need *Need) []*Grant {
 			grants = append(grants, grant)
 		}
 	}
-	return grants
+	return append(grants, x.linked.added(need, target)...)
 }

@@ -14,9 +14,12 @@ func (x *Index) RoleNamed(text string, user *deploy.Resource) *Role {
 	return nil
 }
 
-// Boundary returns the permissions boundary of a role that the deployment creates, as a grant of that
+// Boundary returns the permissions boundary of a role that is in the repository, as a grant of that
 // one policy, or nil if it has none.
 func (x *Index) Boundary(role *Role) *Grant {
+	if role.linked != nil && role.linked.Boundary != nil {
+		return x.linked.grant(role.linked.Boundary[0])
+	}
 	by := role.Trust.By
 	for _, policy := range x.siteOf(by, x.Entry(by.Block)).values("permissions_boundary") {
 		boundary := &Grant{Kind: knowledge.GrantAttachment, By: by, To: role.Name, At: policy.At, PolicyARN: policy.Text, Maybe: policy.Maybe}
@@ -26,7 +29,7 @@ func (x *Index) Boundary(role *Role) *Grant {
 	return nil
 }
 
-// BoundaryPolicies returns the boundary of a role that the deployment creates, if it certainly has one.
+// BoundaryPolicies returns the boundary of a role that is in the repository, if it certainly has one.
 func (x *Index) BoundaryPolicies(role *Role) []*iam.Policy {
 	if boundary := x.Boundary(role); boundary != nil && !boundary.Maybe {
 		return boundary.Policies()
@@ -64,11 +67,18 @@ func (x *Index) attach(grant *Grant) {
 		if len(policies) > 0 {
 			continue
 		}
-		document := snapshotView{x}.policy(name, grant.By)
-		if document == nil {
-			document = x.managedDocument(name, grant)
-		}
-		grant.Documents = append(grant.Documents, document)
+		grant.Documents = append(grant.Documents, x.policyElsewhere(name, grant)...)
 	}
 	grant.Maybe = grant.Maybe || len(grant.Documents) > 1
+}
+
+// policyElsewhere returns the documents of a managed policy that the deployment does not create.
+func (x *Index) policyElsewhere(policyARN string, attachment *Grant) []*Document {
+	if document := (snapshotView{x}).policy(policyARN, attachment.By); document != nil {
+		return []*Document{document}
+	}
+	if documents := x.linked.policy(policyARN, attachment.By); len(documents) > 0 {
+		return documents
+	}
+	return []*Document{x.managedDocument(policyARN, attachment)}
 }

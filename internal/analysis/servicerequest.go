@@ -33,7 +33,7 @@ func (x judge) weighServiceRequest(j *Judgement, action string, grants []*Grant)
 
 // refusingBoundary returns the role's permissions boundary if that certainly leaves out an action, or else nil.
 func (x judge) refusingBoundary(need *Need, action string, grants []*Grant) *Document {
-	if need.Kind != NeedPermission || !need.Role.IsCreated() {
+	if need.Kind != NeedPermission || !need.Role.IsInRepository() {
 		return nil
 	}
 	boundary := x.Boundary(need.Role)
@@ -48,7 +48,7 @@ func (x judge) refusingBoundary(need *Need, action string, grants []*Grant) *Doc
 		return nil
 	}
 	// A resource policy can grant to a session, or to anyone, past a boundary.
-	isResourcePolicy := func(grant *Grant) bool { return !slices.Contains(need.Role.Grants, grant) && len(grant.Documents) > 0 }
+	isResourcePolicy := func(grant *Grant) bool { return !grant.IsOnRole() && len(grant.Documents) > 0 }
 	if slices.ContainsFunc(grants, isResourcePolicy) {
 		return nil
 	}

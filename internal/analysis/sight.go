@@ -8,6 +8,7 @@ import (
 	"github.com/rolecall/rolecall/internal/facts/catalog"
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
@@ -33,22 +34,39 @@ func targetCanHavePolicy(need *Need) bool {
 	return need.On != "*" && !isRule && knowledge.HasResourcePolicies(service)
 }
 
-// UnseenGrants says why a role may have more policies than its Grants, or "" if it has not. Except is a
+// UnseenGrants says why a role may have more policies than are in sight, or "" if it has not. Except is a
 // block that is known to grant the role nothing although it was not read, or nil.
 func (x *Index) UnseenGrants(role *Role, except *deploy.Block) string {
 	if role.Trust == nil {
 		return "the role is defined elsewhere"
 	}
+	sight := x.roleSight(role, except)
+	if role.Existing != nil {
+		return sight.Unseen
+	}
+	return x.unseenInEstate("the role", role.ARN, sight, x.linked.roleDefinition(role), role.linked)
+}
+
+// roleSight is what the deployment by itself can tell of a role's other policies.
+func (x *Index) roleSight(role *Role, except *deploy.Block) estate.Sight {
 	for _, grant := range x.unplaced {
 		mayBeOnIt := grant.IsOnRole() && partial.Equal(catalog.LastSegment(grant.To), role.Name) != partial.No
 		if mayBeOnIt && !slices.Contains(role.Grants, grant) {
-			return grant.By.Block.Address + " grants to a role whose name is unknown"
+			return estate.Sight{Unseen: grant.By.Block.Address + " grants to a role whose name is unknown"}
 		}
 	}
-	if receiver := x.handovers(except).receiverOf(role.Trust.By, role.Name, role.ARN); receiver != nil {
-		return "the role is handed to " + receiver.Address + ", beyond which it may gain policies"
+	return sightPast(x.handovers(except).receiverOf(role.Trust.By, role.Name, role.ARN), "the role", "policies")
+}
+
+// sightPast is that of something which is handed to a block. Receiver is nil if it is handed to none.
+func sightPast(receiver *deploy.Block, what, gains string) estate.Sight {
+	if receiver == nil {
+		return estate.Sight{}
 	}
-	return ""
+	return estate.Sight{
+		Unseen:         what + " is handed to " + receiver.Address + ", beyond which it may gain " + gains,
+		LeavesByOutput: receiver.IsRootOutput(),
+	}
 }
 
 func (x judge) unseenTargetPolicy(need *Need) string {
@@ -60,88 +78,53 @@ func (x judge) unseenTargetPolicy(need *Need) string {
 		return definedElsewhere(need.On)
 	}
 	// A resource has one policy, so if that is here there is no other. Permissions add up.
-	if slices.ContainsFunc(target.Grants, func(g *Grant) bool { return g.Kind != knowledge.GrantPermission && !g.Maybe }) {
+	isThePolicy := func(grant *Grant) bool { return grant.Kind != knowledge.GrantPermission && !grant.Maybe }
+	if slices.ContainsFunc(target.Grants, isThePolicy) {
 		return ""
 	}
 	if target.Resource == nil {
 		return definedElsewhere(target.ARN)
 	}
+	return x.unseenInEstate(target.Resource.Block.Address, target.ARN, x.targetSight(target), x.linked.targetDefinition(target), target.linked)
+}
+
+// targetSight is what the deployment by itself can tell of the other policies of a target that has a Resource.
+func (x *Index) targetSight(target *Target) estate.Sight {
 	for _, grant := range x.unplaced {
 		sameService := x.Entry(grant.By.Block).Service == x.Entry(target.Resource.Block).Service
 		mayBeOnIt := sameService && partial.Equal(targetKey(grant.To), targetKey(target.ARN)) != partial.No
 		if mayBeOnIt && !slices.Contains(target.Grants, grant) {
-			return grant.By.Block.Address + " is the policy of an unknown resource"
+			return estate.Sight{Unseen: grant.By.Block.Address + " is the policy of an unknown resource"}
 		}
 	}
 	_, name, _ := strings.Cut(targetKey(target.ARN), ":")
-	if receiver := x.handovers(nil).receiverOf(target.Resource, name, target.ARN); receiver != nil {
-		return target.Resource.Block.Address + " is handed to " + receiver.Address + ", beyond which it may gain a policy"
-	}
-	return ""
+	return sightPast(x.handovers(nil).receiverOf(target.Resource, name, target.ARN), target.Resource.Block.Address, "a policy")
 }
 
-// handovers record what leaves the deployment's sight, by reference or as text, and the block that receives it.
-type handovers struct {
-	blocks map[*deploy.Block]*deploy.Block
-	texts  map[string]*deploy.Block
-}
-
-// handovers returns those to every block but one, which may be nil.
-func (x *Index) handovers(except *deploy.Block) *handovers {
-	if known := x.handoversExcept[except]; known != nil {
-		return known
-	}
-	h := &handovers{blocks: map[*deploy.Block]*deploy.Block{}, texts: map[string]*deploy.Block{}}
-	for _, block := range x.Deployment.Blocks {
-		if block != except && x.leadsOutOfSight(block) {
-			h.add(block)
+// unseenInEstate adds what the other roots can tell to the deployment's own sight of a role or target.
+// Linked is the entry of one that another root creates, or nil.
+func (x *Index) unseenInEstate(what, itsARN string, own estate.Sight, d definition, linked *estate.Entry) string {
+	d.name = estate.ShortName(itsARN)
+	creators := own
+	if linked != nil {
+		handed := x.allHandedOver()
+		if here := cmp.Or(own.Unseen, sightPast(cmp.Or(handed[itsARN], handed[d.name]), what, "policies").Unseen); here != "" {
+			return here
 		}
+		creators = linked.Sight
 	}
-	x.handoversExcept[except] = h
-	return h
-}
-
-func (x *Index) leadsOutOfSight(block *deploy.Block) bool {
-	return block.IsRootOutput() || block.IsUnreadModule() || x.mayGrantUnseen(block)
-}
-
-// mayGrantUnseen recognises a script, a custom resource, or a stack whose template was not read.
-func (x *Index) mayGrantUnseen(block *deploy.Block) bool {
-	entry := x.Entry(block)
-	return entry != nil && entry.GrantsUnseen && !block.Followed
-}
-
-// receiverOf returns the block that is given a resource or one of its names, or nil.
-func (h *handovers) receiverOf(resource *deploy.Resource, names ...string) *deploy.Block {
-	receiver := h.blocks[resource.Block]
-	for _, name := range names {
-		receiver = cmp.Or(receiver, h.texts[name])
+	// An output that linked roots read leads only to them.
+	isReadByLinks := creators.LeavesByOutput && len(x.linked.askAbout(estate.Reading, d).Matches) > 0
+	switch {
+	case creators.Unseen == "" || isReadByLinks:
+	case linked != nil:
+		return "in " + d.root.String() + ", " + creators.Unseen
+	default:
+		return creators.Unseen
 	}
-	return receiver
-}
-
-func (h *handovers) add(receiver *deploy.Block) {
-	for _, source := range receiver.Sources() {
-		h.blocks[source] = cmp.Or(h.blocks[source], receiver)
+	handovers := x.linked.askAbout(estate.Handover, d)
+	for _, handover := range handovers.Matches {
+		return "in " + handover.Root.String() + ", " + what + " is handed to " + handover.Unseen + ", beyond which it may gain policies"
 	}
-	for _, instance := range receiver.Instances() {
-		for _, name := range instance.Body.Names() {
-			// A name can be handed over as text, with no reference. Many things share a role's name, though.
-			if lower := strings.ToLower(name); strings.Contains(lower, "role") || strings.Contains(lower, "bucket") {
-				h.addTexts(receiver, instance.Body.Field(name), 1)
-			}
-		}
-	}
-}
-
-func (h *handovers) addTexts(receiver *deploy.Block, value deploy.Value, depth int) {
-	for _, item := range value.Select("") {
-		if item.Kind == deploy.Text {
-			h.texts[item.Text] = cmp.Or(h.texts[item.Text], receiver)
-		} else if depth > 0 {
-			for _, name := range item.Fields.Names() {
-				h.addTexts(receiver, item.Fields.Field(name), depth-1)
-			}
-		}
-	}
+	return handovers.Doubt
 }

@@ -2,6 +2,7 @@ package analysis
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model/partial"
@@ -49,9 +50,31 @@ func (x *Index) IsTarget(text string) bool {
 // TargetOf returns the resource whose own policy bears on a need, or nil.
 func (x *Index) TargetOf(need *Need) *Target {
 	for _, name := range need.Resources() {
-		if target := x.findTarget(name); target != nil {
-			return target
+		own := x.findTarget(name)
+		if own != nil && own.Resource != nil {
+			return own
+		}
+		if linked := x.linked.target(name, need.Resource); linked.Target != nil {
+			return linked.with(own)
+		}
+		if own != nil {
+			return own
 		}
 	}
 	return nil
+}
+
+// with returns a target of another root, with the policies that the deployment puts on it. Own may be nil.
+func (t *Target) with(own *Target) *Target {
+	if own == nil {
+		return t
+	}
+	joined := *t
+	joined.Grants = slices.Concat(own.Grants, t.Grants)
+	return &joined
+}
+
+// DoubtOfTarget says why a need's target was linked to no other root's, although some have its name, or is "".
+func (x *Index) DoubtOfTarget(need *Need) string {
+	return x.linked.target(need.On, need.Resource).doubt
 }

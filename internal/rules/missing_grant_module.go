@@ -25,7 +25,7 @@ func reportInputTraps(p *pass) {
 }
 
 func isInputTrap(user *analysis.User, need analysis.Judgement) bool {
-	if need.Kind != analysis.NeedPermission || need.Role.Trust == nil {
+	if need.Kind != analysis.NeedPermission || !need.Role.IsCreated() {
 		return false
 	}
 	isOnInput := partial.Opaque(need.On) && need.On != partial.Anonymous

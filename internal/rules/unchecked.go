@@ -72,6 +72,9 @@ func whyUndecided(index *analysis.Index, need analysis.Judgement) (model.Uncheck
 		if target == "*" {
 			target = "its target"
 		}
+		if doubt := index.DoubtOfTarget(need.Need); doubt != "" {
+			return model.ExternalTarget, "it needs the policy of " + target + ", which is ambiguous: " + doubt
+		}
 		return model.ExternalTarget, "it needs the policy of " + target + ", which is not defined in what was read"
 	case isLacking && need.Guessed:
 		return model.Undecided, who + " is not allowed " + phrase.Brief(need.Refused, "or") + ", and unknown values decide whether that is needed"
@@ -86,6 +89,9 @@ func whyUndecided(index *analysis.Index, need analysis.Judgement) (model.Uncheck
 }
 
 func whyExternal(role *analysis.Role) string {
+	if role.Doubt != "" {
+		return roleName(role) + " is ambiguous: " + role.Doubt
+	}
 	if partial.Opaque(role.Name) && role.Name != partial.Anonymous {
 		return "its role comes from " + role.Name + ", and is not defined in what was read"
 	}

@@ -77,7 +77,7 @@ func creatorWithRole(index *analysis.Index, roleARN string, user *deploy.Resourc
 		return creator{doubt: "what the API's role is allowed cannot be told: " + reason}
 	}
 	policies := iam.Policies{Identity: role.Policies()}
-	if role.IsCreated() {
+	if role.IsInRepository() {
 		policies.Boundary = index.BoundaryPolicies(role)
 	} else if existing, err := index.Account.Principal(role.ARN); err == nil {
 		policies.Boundary = existing.Policies.Boundary

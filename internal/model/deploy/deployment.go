@@ -5,6 +5,7 @@ package deploy
 
 import (
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 )
@@ -35,6 +36,7 @@ type Deployment struct {
 	// Unchecked lists what could not be read. It grows as values are asked for.
 	Unchecked []model.Unchecked
 
+	links *estate.Links
 	// byAddress has the first indexed of Blocks.
 	byAddress map[string]*Block
 	indexed   int
@@ -42,6 +44,28 @@ type Deployment struct {
 	skipped map[model.Unchecked]bool
 	origins map[string][]Origin
 	blanks  []Blank
+}
+
+// Join makes the deployment one of an estate's roots. A front end calls it before it evaluates anything.
+func (d *Deployment) Join(others *estate.Estate) {
+	d.links = others.LinksOf(estate.Root{Path: d.Path, Environment: d.Environment}, d.Holes)
+}
+
+// Links returns the deployment's links to other roots. One that has joined no estate is alone.
+func (d *Deployment) Links() *estate.Links {
+	if d.links == nil {
+		d.Join(nil)
+	}
+	return d.links
+}
+
+// Linked returns the one entry of an answer, or nil. If several could be meant, it lists a block's value as unchecked.
+func (d *Deployment) Linked(answer estate.Answer, what, address string, at source.Range) *estate.Entry {
+	if answer.Doubt != "" {
+		reason := d.Holes.Display(what) + " is unknown: " + answer.Doubt
+		d.Skip(model.Unchecked{Kind: model.Undecided, Address: address, At: at, Reason: reason})
+	}
+	return answer.Only()
 }
 
 // Add makes a block part of the deployment.

@@ -81,12 +81,18 @@ type Entry struct {
 	// Boundary has a Role's permissions boundary, if there is one.
 	Boundary []Grant
 
-	// Unseen says why a Role or Target may have more policies than Grants, or where a Handover goes.
-	Unseen string
-	// LeavesByOutput says that it leaves its root's sight through the root's outputs, and in no other way.
-	LeavesByOutput bool
+	// Sight is that of a Role or Target. A Handover has in Unseen the block that receives it.
+	Sight
 	// Definer is the root that a RoleGrant, TargetGrant or Reading is linked to, if any.
 	Definer Root
+}
+
+// A Sight is what a root by itself can tell of whether a role or target has other policies than its own.
+type Sight struct {
+	// Unseen says why it may have, or is "".
+	Unseen string
+	// LeavesByOutput says that the only reason is an output of the root.
+	LeavesByOutput bool
 }
 
 // A Grant is an analysis.Grant apart from its deployment.

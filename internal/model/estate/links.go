@@ -81,6 +81,16 @@ func (l *Links) Read(text Text, giver Root) string {
 	return read
 }
 
+// IsLinked reports whether any question so far has led to another root.
+func (l *Links) IsLinked() bool {
+	for question, answer := range l.asked {
+		if !question.Kind.addsUp() && answer.Only() != nil {
+			return true
+		}
+	}
+	return false
+}
+
 // Offer adds to what the root publishes. The entries are worked out only if a summary is made.
 func (l *Links) Offer(entries func() []Entry) { l.offers = append(l.offers, entries) }
 
@@ -97,9 +107,8 @@ type Summary struct {
 	asked   map[Question]Answer
 }
 
-// Summarise works out all that the root offers.
-func (l *Links) Summarise() *Summary {
-	var entries []Entry
+// Summarise publishes some entries, and all that the root offers.
+func (l *Links) Summarise(entries []Entry) *Summary {
 	for _, offer := range l.offers {
 		entries = append(entries, offer()...)
 	}

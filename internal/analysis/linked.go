@@ -1,0 +1,213 @@
+package analysis
+
+import (
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/facts/catalog"
+	"github.com/rolecall/rolecall/internal/facts/knowledge"
+	"github.com/rolecall/rolecall/internal/model/arn"
+	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
+	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/model/seq"
+)
+
+// A linkedView shows what a deployment only refers to as another root of the run defines it. Like what a
+// snapshot has, that exists already and cannot race.
+type linkedView struct {
+	*Index
+	links *estate.Links
+	// imported has the grants of each entry, so that a grant is the same one wherever it is met.
+	imported map[estate.Match][]*Grant
+	found    map[targetUse]linkedTarget
+}
+
+type targetUse struct {
+	text  string
+	place deploy.Place
+}
+
+// A linkedTarget has a nil Target if no link was made.
+type linkedTarget struct {
+	*Target
+	doubt string
+}
+
+func newLinkedView(x *Index) *linkedView {
+	return &linkedView{Index: x, links: x.Deployment.Links(), imported: map[estate.Match][]*Grant{}, found: map[targetUse]linkedTarget{}}
+}
+
+// scopeOf returns where the thing is that a resource means by a name or ARN.
+func (v *linkedView) scopeOf(text string, user *deploy.Resource) estate.Scope {
+	named, _ := parseARN(text)
+	scope := v.links.Scope(user.Body.Place().Account, named.Region)
+	if arn.IsAccountID(named.Account) && named.Account != scope.Account {
+		if scope.Account != "" {
+			scope.Credentials = partial.Anonymous // The user's own lead to another account.
+		}
+		scope.Account = named.Account
+	}
+	return scope
+}
+
+// findIdentity looks for a role, managed policy or instance profile.
+func (v *linkedView) findIdentity(kind estate.Kind, text string, user *deploy.Resource) estate.Answer {
+	return v.links.Find(kind, catalog.LastSegment(text), text, v.scopeOf(text, user))
+}
+
+// fillRole gives a role that another root defines its trust and its policies.
+func (v *linkedView) fillRole(role *Role, text string, user *deploy.Resource) {
+	answer := v.findIdentity(estate.Role, text, user)
+	role.Doubt = answer.Doubt
+	if role.linked = answer.Only(); role.linked == nil {
+		return
+	}
+	grants := v.grantsOf(answer.Matches[0])
+	role.Trust = grants[0]
+	role.Grants = append(role.Grants, grants[1:]...)
+	if !partial.Known(text) || !arn.HasPrefix(text) {
+		role.ARN = v.links.Import(role.linked.Value)
+	}
+}
+
+// policy returns the documents of a managed policy that another root defines, or none.
+func (v *linkedView) policy(text string, user *deploy.Resource) []*Document {
+	if arn.Of(text).IsAWSManaged() {
+		return nil
+	}
+	for _, match := range v.findIdentity(estate.Policy, text, user).Matches {
+		return v.grantsOf(match)[0].Documents
+	}
+	return nil
+}
+
+// profile returns the grants of an instance profile that another root defines, or none.
+func (v *linkedView) profile(text string, user *deploy.Resource) []*Grant {
+	for _, match := range v.findIdentity(estate.Profile, text, user).Matches {
+		return v.grantsOf(match)
+	}
+	return nil
+}
+
+// target finds the resource of another root whose policy governs an ARN.
+func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
+	if _, isARN := parseARN(text); !isARN {
+		return linkedTarget{}
+	}
+	use := targetUse{text, user.Body.Place()}
+	found, ok := v.found[use]
+	if ok {
+		return found
+	}
+	answer := v.links.Find(estate.Target, targetKey(text), text, v.scopeOf(text, user))
+	found.doubt = answer.Doubt
+	if entry := answer.Only(); entry != nil {
+		grants := v.grantsOf(answer.Matches[0])
+		found.Target = &Target{ARN: v.links.Import(entry.Value), Resource: grants[0].By, linked: entry}
+		found.Grants = seq.Filter(grants, func(grant *Grant) bool { return len(grant.Documents) > 0 })
+	}
+	v.found[use] = found
+	return found
+}
+
+// A definition is a role or target that a root of the run creates, as the other roots know it.
+type definition struct {
+	name  string
+	scope estate.Scope
+	root  estate.Root
+}
+
+// definitionOf takes the entry that was linked to, or nil for what the deployment's own maker creates.
+func (v *linkedView) definitionOf(name, itsARN string, maker *deploy.Resource, linked *estate.Entry) definition {
+	if linked != nil {
+		return definition{name: name, scope: linked.Scope, root: linked.Root}
+	}
+	return definition{name: name, scope: v.scopeOf(itsARN, maker), root: v.links.Root}
+}
+
+func (v *linkedView) roleDefinition(role *Role) definition {
+	return v.definitionOf(role.Name, role.ARN, role.Trust.By, role.linked)
+}
+
+func (v *linkedView) targetDefinition(target *Target) definition {
+	return v.definitionOf(targetKey(target.ARN), target.ARN, target.Resource, target.linked)
+}
+
+func (v *linkedView) askAbout(kind estate.Kind, d definition) estate.Answer {
+	return v.links.Ask(estate.Question{Kind: kind, Name: v.links.Export(d.name), Scope: d.scope, Definer: d.root})
+}
+
+// added returns the grants that other roots put on a need's role and target, which may be nil.
+func (v *linkedView) added(need *Need, target *Target) []*Grant {
+	var matches []estate.Match
+	if need.Role != nil && need.Role.IsInRepository() {
+		matches = append(matches, v.askAbout(estate.RoleGrant, v.roleDefinition(need.Role)).Matches...)
+	}
+	if target != nil && target.Resource != nil {
+		matches = append(matches, v.askAbout(estate.TargetGrant, v.targetDefinition(target)).Matches...)
+	}
+	if need.Kind == NeedAccess {
+		anyTarget := definition{name: wildcardName(need.On), scope: v.scopeOf(need.On, need.Resource)}
+		matches = append(matches, v.askAbout(estate.TargetGrant, anyTarget).Matches...)
+	}
+	var grants []*Grant
+	for _, match := range matches {
+		grants = append(grants, v.grantsOf(match)...)
+	}
+	return seq.Filter(grants, func(grant *Grant) bool {
+		return !strings.HasSuffix(grant.To, "*") || partial.Match(grant.To, need.On) != partial.No
+	})
+}
+
+// wildcardName is that under which roots publish a policy that covers many targets of an ARN's service.
+func wildcardName(text string) string { return serviceOf(text) + ":*" }
+
+func (v *linkedView) grantsOf(match estate.Match) []*Grant {
+	if _, ok := v.imported[match]; !ok {
+		for _, published := range match.Grants {
+			grant := v.grant(published)
+			grant.Maybe = grant.Maybe || match.Maybe
+			v.imported[match] = append(v.imported[match], grant)
+		}
+	}
+	return v.imported[match]
+}
+
+func (v *linkedView) grant(published estate.Grant) *Grant {
+	by := published.By
+	fields := deploy.Members{}
+	for name, text := range by.Fields {
+		fields[name] = deploy.Value{Kind: deploy.Text, Text: v.links.Import(text)}
+	}
+	place := deploy.Place{Partition: v.links.Import(by.Partition), Region: v.links.Import(by.Region), Account: v.links.Import(by.Account)}
+	body := deploy.FixedBody{Fields: fields, In: place}
+	grant := &Grant{
+		Kind:      knowledge.GrantKind(published.Kind),
+		By:        existingResource(by.Block, by.Instance, body),
+		To:        v.links.Import(published.To),
+		At:        published.At,
+		PolicyARN: v.links.Import(published.PolicyARN),
+		Maybe:     published.Maybe,
+	}
+	for _, d := range published.Documents {
+		document := v.document(v.links.Import(d.Text), existingResource(d.User, d.User.Address, body), importOrigin(d.Origin))
+		document.Kind = knowledge.PolicyKind(d.Kind)
+		document.Maybe = d.Maybe
+		document.Implied = d.Implied
+		document.Policy.Name = d.Name
+		document.Policy.ReadOnly = d.ReadOnly
+		grant.Documents = append(grant.Documents, document)
+	}
+	return grant
+}
+
+func importOrigin(published estate.Origin) deploy.Origin {
+	origin := deploy.Origin{At: published.At}
+	if published.Block.Address != "" {
+		origin.Block = existingResource(published.Block, published.Block.Address, nil).Block
+	}
+	for _, statement := range published.Statements {
+		origin.Statements = append(origin.Statements, importOrigin(statement))
+	}
+	return origin
+}

@@ -42,6 +42,8 @@ type Role struct {
 
 	// linked is set for a role that another root of the run creates, which gives its Trust.
 	linked *estate.Entry
+	// isOutOfSight says that a linked role may have more policies than the roots show.
+	isOutOfSight func() bool
 }
 
 // A Target is a resource that can have a policy of its own.
@@ -60,6 +62,11 @@ func (r *Role) IsCreated() bool { return r.IsInRepository() && r.linked == nil }
 
 // IsInRepository reports whether the deployment, or another root of the run, creates the role.
 func (r *Role) IsInRepository() bool { return r.Trust != nil && r.Existing == nil }
+
+// MayHaveUnseenGrants reports whether the role exists already, with policies that are not all known.
+func (r *Role) MayHaveUnseenGrants() bool {
+	return r.Trust == nil || r.linked != nil && r.isOutOfSight()
+}
 
 // Policies returns the role's documents, for the evaluator.
 func (r *Role) Policies() []*iam.Policy {

@@ -64,6 +64,7 @@ func (v *linkedView) fillRole(role *Role, text string, user *deploy.Resource) {
 	}
 	grants := v.grantsOf(answer.Matches[0])
 	role.Trust = grants[0]
+	role.isOutOfSight = func() bool { return v.UnseenGrants(role, nil) != "" }
 	role.Grants = append(role.Grants, grants[1:]...)
 	if !partial.Known(text) || !arn.HasPrefix(text) {
 		role.ARN = v.links.Import(role.linked.Value)

@@ -100,7 +100,7 @@ func (e *Engine) checkInput(found input, options CheckOptions) (checkedInput, er
 		checked.result = rules.Policy(found.path, found.policy, rules.Options{Quotas: e.Settings.Quotas})
 		return checked, nil
 	}
-	checked.result = e.newDeployment(found).Check()
+	checked.result = found.analysed.Check()
 	findings := checked.result.Findings
 	if found.isPlan {
 		for i := range findings {

@@ -15,6 +15,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
@@ -89,6 +90,8 @@ type Engine struct {
 	deployers map[*settings.Root]Deployer
 	// modules keeps the called modules that were parsed, since roots share them.
 	modules *terraform.Loader
+	// estate is nil but in an engine that reads roots again, to link them.
+	estate *estate.Estate
 }
 
 // New reads the settings, and the knowledge and deployers that they name.
@@ -172,6 +175,7 @@ func (e *Engine) templateLoader(ctx context.Context, place Place) *cloudformatio
 		Region:        place.Region,
 		AccountID:     place.AccountID,
 		Templates:     e.options.Templates,
+		Estate:        e.estate,
 	}
 	if fetch := e.options.FetchTemplate; fetch != nil {
 		options.Fetch = func(url string) (*source.File, error) { return fetch(ctx, url) }
@@ -190,6 +194,7 @@ func (e *Engine) terraformOptions(ctx context.Context, place Place) terraform.Op
 		AccountID:   place.AccountID,
 		Stacks:      e.templateLoader(ctx, place).Opener,
 		Modules:     e.options.Modules,
+		Estate:      e.estate,
 	}
 	if find := e.options.FindPackage; find != nil {
 		options.FindPackage = func(wanted remote.Source, root string) (remote.Package, error) { return find(ctx, wanted, root) }

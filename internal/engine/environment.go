@@ -19,19 +19,19 @@ import (
 const maxListedEnvironments = 30
 
 // digestEach digests an input once for each of its environments that is chosen, or as it is if it has none.
-func (s *search[T]) digestEach(ctx context.Context, found input) ([]T, error) {
+func (s *search[T]) digestEach(ctx context.Context, found input) ([]*digested[T], error) {
 	var environments []environment.Environment
 	if !s.withoutEnvironments {
 		environments = s.engine.environmentsOf(found)
 	}
 	if len(environments) == 0 {
-		result, err := s.digest(found)
+		result, err := s.take(found)
 		s.coverage.note(found)
-		return []T{result}, err
+		return []*digested[T]{result}, err
 	}
 	s.noteEnvironments(environments)
 	s.coverage.note(found) // None of them may be chosen.
-	var results []T
+	var results []*digested[T]
 	for _, in := range environments {
 		if in.Name != "" && !s.engine.isChosen(in.Name) {
 			continue
@@ -41,7 +41,7 @@ func (s *search[T]) digestEach(ctx context.Context, found input) ([]T, error) {
 			return nil, err
 		}
 		deployed.isOneOfSeveral = len(environments) > 1
-		result, err := s.digest(deployed)
+		result, err := s.take(deployed)
 		s.coverage.note(deployed)
 		if err != nil {
 			return nil, err
@@ -63,8 +63,7 @@ func (s *search[T]) noteEnvironments(environments []environment.Environment) {
 
 // environmentsOf returns those of a root or template, in the order of their names.
 func (e *Engine) environmentsOf(found input) []environment.Environment {
-	isRootOrTemplate := found.deployment != nil && !found.isPlan && !found.isCluster
-	if !isRootOrTemplate || found.path == stdinName {
+	if !found.isRootOrTemplate() {
 		return nil
 	}
 	var environments []environment.Environment
@@ -115,14 +114,13 @@ func (e *Engine) readIn(ctx context.Context, found input, in environment.Environ
 
 func (e *Engine) readTemplateIn(ctx context.Context, path, environment string) (input, error) {
 	candidate := cloudformation.Candidate{Path: path, IsAssembly: cloudformation.IsAssembly(e.options.FS, path)}
-	stack, err := e.templateLoader(ctx, e.placeOf(path, environment)).LoadCandidate(candidate)
+	stack, err := e.templateLoader(ctx, e.placeOf(path, environment)).In(environment).LoadCandidate(candidate)
 	if err != nil {
 		return input{}, err
 	}
 	if stack == nil {
 		return input{}, &source.Error{Path: path, Cause: "it is no longer a template"}
 	}
-	stack.Environment = environment
 	return input{path: path, deployment: stack.Deployment}, nil
 }
 

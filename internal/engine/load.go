@@ -89,7 +89,7 @@ func (e *Engine) Load(ctx context.Context) (Loaded, error) {
 	var loaded Loaded
 	for _, found := range inputs {
 		if found.deployment != nil {
-			loaded.Deployments = append(loaded.Deployments, e.newDeployment(found))
+			loaded.Deployments = append(loaded.Deployments, found.analysed)
 		}
 		if file := found.recording; file != nil {
 			calls, err := recording.Read(file.Path, bytes.NewReader(file.Text))
@@ -119,7 +119,7 @@ func (e *Engine) LoadOne(ctx context.Context) (*Deployment, error) {
 	case inputs[0].deployment == nil:
 		fault.Cause = "not a folder, a plan, a CloudFormation template or a ParallelCluster configuration"
 	default:
-		return e.newDeployment(inputs[0]), nil
+		return inputs[0].analysed, nil
 	}
 	return nil, fault
 }

@@ -31,6 +31,8 @@ type input struct {
 	// path is the folder or file by which a user would name it.
 	path       string
 	deployment *deploy.Deployment
+	// analysed is the deployment with its analysis, once a search has taken the input.
+	analysed *Deployment
 	// module is the Terraform root that deployment was read as, or nil.
 	module *terraform.Root
 	// isOneOfSeveral says that the root has other environments than the deployment's.
@@ -43,6 +45,12 @@ type input struct {
 	isLoose   bool
 	policy    *iam.Policy
 	recording *source.File
+}
+
+// isRootOrTemplate reports whether the input is a deployment that can be read again from its path.
+func (i input) isRootOrTemplate() bool {
+	isOtherInput := i.isPlan || i.isCluster || i.path == stdinName
+	return i.deployment != nil && !isOtherInput
 }
 
 // A search goes once through an engine's paths, and reads their inputs on all cores. It keeps only what digest
@@ -62,7 +70,7 @@ type search[T any] struct {
 	// mutex guards the rest.
 	mutex sync.Mutex
 	// results has one for each environment of a path.
-	results map[string][]T
+	results map[string][]*digested[T]
 	faults  []*source.Error
 	// environments has the names of all that were met, chosen or not.
 	environments []string
@@ -72,11 +80,12 @@ type search[T any] struct {
 // run returns the results in the order of their paths, and the faults of what could not be read. It returns
 // as soon as ctx ends. The roots in hand then run to their end unheard, and no other is begun.
 func (s *search[T]) run(ctx context.Context) ([]T, []*source.Error, error) {
-	s.results = map[string][]T{}
+	s.results = map[string][]*digested[T]{}
 	finished := make(chan struct{})
 	go func() {
 		defer close(finished)
 		s.readAll(ctx)
+		s.link(ctx)
 	}()
 	select {
 	case <-finished:
@@ -93,7 +102,9 @@ func (s *search[T]) run(ctx context.Context) ([]T, []*source.Error, error) {
 	}
 	var results []T
 	for _, path := range slices.Sorted(maps.Keys(s.results)) {
-		results = append(results, s.results[path]...)
+		for _, kept := range s.results[path] {
+			results = append(results, kept.result)
+		}
 	}
 	slices.SortFunc(s.faults, func(a, b *source.Error) int {
 		return cmp.Or(strings.Compare(a.Path, b.Path), a.Line-b.Line, strings.Compare(a.Cause, b.Cause))
@@ -203,18 +214,23 @@ func (s *search[T]) fail(path string, err error) {
 
 // each runs a job for each path that is not excluded, on all cores.
 func (s *search[T]) each(ctx context.Context, paths []string, job func(path string) error) {
+	paths = slices.DeleteFunc(slices.Clone(paths), s.engine.Settings.Excludes)
+	s.inParallel(ctx, len(paths), func(i int) { s.attempt(ctx, paths[i], func() error { return job(paths[i]) }) })
+}
+
+// inParallel runs a number of jobs on all cores, and counts them in the progress.
+func (s *search[T]) inParallel(ctx context.Context, count int, job func(i int)) {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	paths = slices.DeleteFunc(slices.Clone(paths), s.engine.Settings.Excludes)
-	s.total += len(paths)
-	for _, path := range paths {
+	s.total += count
+	for i := range count {
 		group.Go(func() error {
-			s.attempt(ctx, path, func() error { return job(path) })
+			job(i)
 			s.advance(ctx)
 			return nil
 		})
 	}
-	_ = group.Wait() // attempt has recorded the faults.
+	_ = group.Wait() // The jobs record their own faults.
 }
 
 func (s *search[T]) advance(ctx context.Context) {

@@ -24,7 +24,7 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 	}
 	var (
 		mutex      sync.Mutex
-		results    = map[string][]T{}
+		results    = map[string][]*digested[T]{}
 		parameters []string
 		anyBroken  atomic.Bool
 	)

@@ -124,7 +124,7 @@ func orderConfidence(need analysis.Judgement) model.Confidence {
 		return model.Medium // Where it is not made here, it exists already.
 	case isForSetting && need.Resource.Block.Traits().RepeatsAccountSettings:
 		return model.Medium
-	case need.Role != nil && need.Role.Trust == nil:
+	case need.Role != nil && need.Role.MayHaveUnseenGrants():
 		return model.Medium // A role that exists already may be allowed it already.
 	}
 	return model.High

@@ -12,7 +12,6 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
-	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -37,7 +36,7 @@ func IsAssembly(files source.FS, dir string) bool {
 // LoadAssembly reads all the stacks of the CDK's output as one deployment, in the order that
 // `cdk deploy --all` keeps.
 func (l *Loader) LoadAssembly(dir string) (*Root, error) {
-	root := l.newRoot(&deploy.Deployment{Path: dir, Holes: &partial.Holes{}}, dir)
+	root := l.newRoot(l.newDeployment(dir), dir)
 	if err := root.assemble(dir, map[string]bool{}); err != nil {
 		return nil, err
 	}

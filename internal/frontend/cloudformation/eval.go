@@ -6,6 +6,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
@@ -98,7 +99,7 @@ func (r *Root) unknown(shape partial.Shape, label string, key ...string) string 
 	return r.unknowns[joined]
 }
 
-// resolveDynamic puts a hole for each {{resolve:ssm:name}}.
+// resolveDynamic replaces each {{resolve:ssm:name}} and the like.
 func (s scope) resolveDynamic(text string) string {
 	if !strings.Contains(text, "{{resolve:") {
 		return text
@@ -110,9 +111,19 @@ func (s scope) resolveDynamic(text string) string {
 		if !closed || strings.Contains(reference, "${") {
 			return b.String() + text
 		}
-		b.WriteString(before + s.root.unknown(partial.Anything, "", "resolve", reference))
+		b.WriteString(before + s.resolve(reference))
 		text = after
 	}
+}
+
+// resolve gives a hole, unless the reference is to the latest value of a parameter that another root writes.
+func (s scope) resolve(reference string) string {
+	if name, isParameter := strings.CutPrefix(reference, "ssm:"); isParameter {
+		if text, ok := s.linked(estate.Parameter, name, s.file.Range(0, 0)); ok {
+			return text
+		}
+	}
+	return s.root.unknown(partial.Anything, "", "resolve", reference)
 }
 
 // choose returns a value that is yes or no, as an unknown condition falls.

@@ -32,7 +32,7 @@ func (s scope) call(function string, argument *template.Node) value {
 	case "Fn::FindInMap":
 		return s.findInMap(argument)
 	case "Fn::ImportValue":
-		return s.importValue(s.text(argument))
+		return s.importValue(s.text(argument), argument.At)
 	case "Fn::ToJsonString":
 		return textValue(jsonText(s.eval(argument)))
 	case "Fn::Base64":

@@ -9,6 +9,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 )
@@ -26,17 +27,22 @@ type Options struct {
 	Templates map[string]string
 	// Fetch downloads any other template. If it is nil, those are left unchecked.
 	Fetch func(url string) (*source.File, error)
+	// Estate has the other roots of the run. It may be nil.
+	Estate *estate.Estate
 	// FS is the disk if it is nil.
 	FS source.FS
 }
 
 // A Loader reads templates. It is safe for concurrent use if its Fetch is.
-type Loader struct{ options Options }
+type Loader struct {
+	options     Options
+	environment string
+}
 
 // NewLoader returns a Loader.
 func NewLoader(options Options) *Loader {
 	options.FS = source.OrDisk(options.FS)
-	return &Loader{options}
+	return &Loader{options: options}
 }
 
 // A Root is a deployment that was read from a template or a cloud assembly.
@@ -62,17 +68,19 @@ type Root struct {
 
 // newRoot returns a root that reads only the repository of a folder.
 func (l *Loader) newRoot(deployment *deploy.Deployment, dir string) *Root {
-	return &Root{
+	root := &Root{
 		Deployment: deployment, loader: l, files: l.options.FS.Narrow(dir),
 		blocks: map[blockKey]*deploy.Block{}, documents: map[string]document{}, unknowns: map[string]string{},
 		partlyRead: map[*deploy.Block]bool{},
 	}
+	root.Links().Offer(root.publishExports)
+	return root
 }
 
 // Load reads a template and those that it nests. For a file that is something else, the error is
 // template.ErrNotTemplate.
 func (l *Loader) Load(file *source.File) (*Root, error) {
-	root := l.newRoot(&deploy.Deployment{Path: file.Path, Holes: &partial.Holes{}}, filepath.Dir(file.Path))
+	root := l.newRoot(l.newDeployment(file.Path), filepath.Dir(file.Path))
 	found, err := root.parse(root.files, file)
 	if err != nil {
 		return nil, err
@@ -110,6 +118,7 @@ func (r *Root) outermost(found document, name, region, account string) *stack {
 	if account == "" {
 		s.place.Account = r.unknown(partial.Account, "")
 	}
+	r.Links().Reaches(s.place.Account, "")
 	s.given = func(name string) deploy.Value {
 		if text, ok := r.loader.options.Parameters[name]; ok {
 			return deploy.Value{Kind: deploy.Text, Text: text}

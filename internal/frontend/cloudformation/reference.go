@@ -5,7 +5,9 @@ import (
 
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/source"
 )
 
 // ref evaluates a Ref.
@@ -59,7 +61,11 @@ func (s scope) parameter(name string, declaration *template.Node) value {
 	typeName := declaration.Get("Type").String()
 	text, isKnown := s.parameterText(name, declaration)
 	// The value of an SSM parameter is only the name under which the real one is kept.
-	if !isKnown || strings.HasPrefix(typeName, "AWS::SSM::Parameter::Value") {
+	if valueType, isInSSM := strings.CutPrefix(typeName, "AWS::SSM::Parameter::Value<"); isInSSM && isKnown {
+		typeName = strings.TrimSuffix(valueType, ">")
+		text, isKnown = s.linked(estate.Parameter, text, declaration.At)
+	}
+	if !isKnown {
 		text = s.root.unknown(partial.Anything, name, s.path)
 	}
 	isList := typeName == "CommaDelimitedList" || strings.HasPrefix(typeName, "List<")
@@ -90,10 +96,13 @@ func (s scope) parameterText(name string, declaration *template.Node) (text stri
 	return text, true
 }
 
-// importValue finds an export among the deployment's other stacks.
-func (s scope) importValue(name string) value {
+// importValue finds an export among the deployment's other stacks, or else in another root.
+func (s scope) importValue(name string, at source.Range) value {
 	if o := s.root.export(name, s.stack); o != nil {
 		return o.value()
+	}
+	if text, ok := s.linked(estate.Export, name, at); ok {
+		return textValue(text)
 	}
 	return textValue(s.root.unknown(partial.Anything, name, "import"))
 }

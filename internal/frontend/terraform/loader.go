@@ -4,6 +4,7 @@ package terraform
 
 import (
 	"errors"
+	"iter"
 	"path/filepath"
 	"sync"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 )
@@ -38,6 +40,8 @@ type Options struct {
 	Modules []remote.Mapping
 	// FindPackage, if it is set, gives the files of any other that the root in a folder calls. It is called concurrently.
 	FindPackage func(wanted remote.Source, root string) (remote.Package, error)
+	// Estate has the other roots of the run. It may be nil.
+	Estate *estate.Estate
 	// Stacks, if it is set, gives the means to follow a deployment into its CloudFormation stacks.
 	Stacks func(*deploy.Deployment) deploy.StackOpener
 }
@@ -84,6 +88,8 @@ type Root struct {
 	// instances counts them for their limit.
 	instances int
 	stacks    stacks
+	// outputNames has those of each module instance, by the value that its caller sees.
+	outputNames map[string]iter.Seq[string]
 	// texts holds the files that ranges in expressions refer to.
 	texts map[string]*source.File
 }
@@ -115,7 +121,11 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 		Deployment: &deploy.Deployment{Path: dir, Environment: l.options.Environment.Name, Holes: &partial.Holes{}},
 		loader:     l,
 		texts:      map[string]*source.File{},
+
+		outputNames: map[string]iter.Seq[string]{},
 	}
+	root.Join(l.options.Estate)
+	root.Links().Offer(root.publishOutputs)
 	root.packages = &packageFS{FS: l.options.FS}
 	l.options.FS = root.packages
 	root.files = newFiles(root)

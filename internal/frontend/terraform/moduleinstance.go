@@ -186,7 +186,7 @@ func (m *moduleInstance) outputs() cty.Value {
 	if m.isOutline() {
 		omitted = e.Unknown(label)
 	}
-	return e.Object(label, func(name string) (cty.Value, bool) {
+	outputs := e.Object(label, func(name string) (cty.Value, bool) {
 		if output := m.config.Lookup("output." + name); output != nil {
 			return m.value(output), true
 		}
@@ -196,4 +196,16 @@ func (m *moduleInstance) outputs() cty.Value {
 		value, _, ok := e.Lookup(omitted, name)
 		return value, ok
 	})
+	m.root.outputNames[outputs.AsString()] = m.plainOutputs
+	return outputs
+}
+
+// plainOutputs yields the names of the module's outputs that are not sensitive.
+func (m *moduleInstance) plainOutputs(yield func(string) bool) {
+	for _, output := range m.config.Declarations {
+		isPlain := output.Keyword == "output" && m.flag(output, "sensitive") != partial.Yes
+		if isPlain && !yield(output.Name) {
+			return
+		}
+	}
 }

@@ -59,7 +59,8 @@ func (p *places) configured(name string, provider deploy.Value) deploy.Place {
 	if place.Account == "" {
 		place.Account = p.hole(partial.Account, "")
 	}
-	if provider.Kind == deploy.Null && strings.Contains(name, ".") {
+	isCallers := provider.Kind == deploy.Null && strings.Contains(name, ".")
+	if isCallers {
 		// An alias that the caller supplies can be anywhere.
 		place.Region = p.hole(partial.Region, name)
 		place.Account = p.hole(partial.Account, name)
@@ -71,7 +72,21 @@ func (p *places) configured(name string, provider deploy.Value) deploy.Place {
 		place.Account = account
 	}
 	place.Partition = p.partitionOf(place.Region)
+	if !isCallers {
+		p.root.Links().Reaches(place.Account, credentialsOf(provider))
+	}
 	return place
+}
+
+// credentialsOf returns the profile, keys and roles that a provider is given, or "" if it has none.
+func credentialsOf(provider deploy.Value) string {
+	credentials := ""
+	for _, path := range []string{"profile", "access_key", "assume_role.role_arn", "assume_role_with_web_identity.role_arn"} {
+		for _, value := range provider.Select(path) {
+			credentials += value.Text + " "
+		}
+	}
+	return credentials
 }
 
 // accountOf returns false if nothing in a provider's arguments bears on its account.

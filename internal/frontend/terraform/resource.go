@@ -21,8 +21,8 @@ type resource struct {
 	maybe bool
 	// attributes has the results of valueOf so far, with cty.NilVal for none.
 	attributes map[string]cty.Value
-	// unknowns has the holes for attributes that are known only after apply.
-	unknowns map[string]cty.Value
+	// outside has the attributes that the source does not give: other roots' values, and holes for the rest.
+	outside map[string]cty.Value
 }
 
 func newResource(m *moduleInstance, declaration *config.Declaration, r repeat) *resource {
@@ -42,6 +42,12 @@ func (r *resource) typeName() string {
 
 // attribute serves references. Without the provider's schema, any name may be a computed attribute.
 func (r *resource) attribute(name string) (cty.Value, bool) {
+	if value, ok := r.outside[name]; ok {
+		return value, true
+	}
+	if value, ok := r.linked(name); ok {
+		return r.keepOutside(name, value), true
+	}
 	if !r.isSecret(name) && !r.isPlaceholder(name) {
 		if value, ok := r.valueOf(name); ok {
 			return value, true
@@ -50,13 +56,15 @@ func (r *resource) attribute(name string) (cty.Value, bool) {
 	if value, ok := r.plannedAttribute(name); ok {
 		return value, true
 	}
-	if _, ok := r.unknowns[name]; !ok {
-		if r.unknowns == nil {
-			r.unknowns = map[string]cty.Value{}
-		}
-		r.unknowns[name] = r.root.evaluator.Unknown(r.address + "." + name)
+	return r.keepOutside(name, r.root.evaluator.Unknown(r.address+"."+name)), true
+}
+
+func (r *resource) keepOutside(name string, value cty.Value) cty.Value {
+	if r.outside == nil {
+		r.outside = map[string]cty.Value{}
 	}
-	return r.unknowns[name], true
+	r.outside[name] = value
+	return value
 }
 
 // isSecret recognises what providers mark sensitive. What is written for it is often a placeholder, too.

@@ -119,6 +119,6 @@ func (h unitHost) Exists(path string) bool {
 }
 
 // Outputs implements terragrunt.Host.
-func (h unitHost) Outputs(dir string, _ source.Range) cty.Value {
-	return h.evaluator.Input("dependency." + filepath.Base(dir) + ".outputs")
+func (h unitHost) Outputs(dir string, at source.Range) cty.Value {
+	return h.dependencyOutputs(dir, "dependency."+filepath.Base(dir)+".outputs", at)
 }

@@ -134,7 +134,7 @@ func mayEqual(a, b Text) bool { return partial.Equal(a.blurred(), b.blurred()) !
 
 // inStage chooses among several entries that a question names in so many words, such as one root's in each environment.
 func inStage(q Question, entries []*published) []*published {
-	if len(entries) == 1 {
+	if len(entries) == 1 && entries[0].Root.Environment == "" {
 		return entries
 	}
 	return seq.Filter(entries, func(entry *published) bool { return entry.Scope.sharesStage(q.Scope) })

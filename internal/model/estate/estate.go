@@ -74,6 +74,7 @@ func (e *Estate) add(entry *published) {
 
 // follow records whose values a root reads.
 func (e *Estate) follow(summary *Summary) {
+	e.doubted[summary.Root] = e.doubted[summary.Root] || summary.IsOutside
 	producers := map[Root]bool{}
 	for question := range summary.asked {
 		if !question.Kind.givesValue() {

@@ -102,7 +102,10 @@ func ShortName(text string) string {
 
 // A Summary is what remains of a root's links once its deployment is let go.
 type Summary struct {
-	Root    Root
+	Root Root
+	// IsOutside says that the root was read only because another depends on it, so others that do are not in sight.
+	IsOutside bool
+
 	entries []*published
 	asked   map[Question]Answer
 }

@@ -21,7 +21,12 @@ const (
 func (t Text) isKnown() bool { return partial.Known(string(t)) }
 
 // isAnonymous reports whether the text has a hole that equals no other, not even itself.
-func (t Text) isAnonymous() bool { return strings.Contains(string(t), holeMark+anonymousSpelling+holeMark) }
+func (t Text) isAnonymous() bool {
+	return strings.Contains(string(t), holeMark+anonymousSpelling+holeMark)
+}
+
+// IsOnlyAnonymous reports whether the text is one such hole, and nothing else.
+func (t Text) IsOnlyAnonymous() bool { return string(t) == holeMark+anonymousSpelling+holeMark }
 
 // blurred returns the text with partial.Anonymous for each hole.
 func (t Text) blurred() string {

@@ -85,6 +85,12 @@ func (e *Evaluator) Object(label string, attribute func(name string) (cty.Value,
 	return e.define(e.holes.New(partial.Anything, label), &symbol{label: label, attribute: attribute})
 }
 
+// IsObject reports whether v is a value that Object made.
+func (e *Evaluator) IsObject(v cty.Value) bool {
+	s := e.symbolOf(v)
+	return s != nil && s.attribute != nil
+}
+
 // derive returns the unknown result of an operation. The same operation on the same operands gives the
 // same hole, which is how two spellings of one name are seen to be equal.
 func (e *Evaluator) derive(operation, label string, operands ...cty.Value) cty.Value {

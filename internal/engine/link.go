@@ -1,0 +1,156 @@
+package engine
+
+import (
+	"context"
+	"slices"
+
+	"github.com/rolecall/rolecall/internal/model/estate"
+	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/source/repository"
+)
+
+// A search first reads each root by itself, and keeps its summary: what it defines, and what it asked about
+// others. Then it reads again only the roots whose questions the summaries answer, until no answer changes.
+// All roots of one round see the same summaries, so the result does not depend on their order.
+
+// maxReadings bounds how often a root is read again. Real estates need one or two.
+const maxReadings = 8
+
+// A digested is what a search keeps of one deployment, or of another input.
+type digested[T any] struct {
+	result T
+	// summary is nil for what is linked to nothing.
+	summary *estate.Summary
+	// isOneOfSeveral is the input's.
+	isOneOfSeveral bool
+	readings       int
+}
+
+// take digests an input, and summarises it if it may be linked to others.
+func (s *search[T]) take(found input) (*digested[T], error) {
+	if found.deployment != nil {
+		found.analysed = s.engine.newDeployment(found)
+	}
+	result, err := s.digest(found)
+	taken := &digested[T]{result: result, isOneOfSeveral: found.isOneOfSeveral}
+	if err == nil && s.mayLink(found) {
+		if !s.isCheck {
+			found.analysed.Index().ServiceNeeds() // It must have asked its questions, as a check has.
+		}
+		taken.summary = found.analysed.Index().Summarise()
+	}
+	return taken, err
+}
+
+// mayLink spares a root that is read alone the work of a summary.
+func (s *search[T]) mayLink(found input) bool {
+	if !found.isRootOrTemplate() {
+		return false
+	}
+	options := s.engine.options
+	isUnit := found.module != nil && found.module.Module() == nil
+	isAlone := len(options.Paths) == 1 && !options.Recursive && repository.Relative(options.Paths[0]) == found.path
+	return isUnit || !isAlone
+}
+
+// isWhole reports whether the paths are searched for all their roots, and are not a choice among them.
+func (s *search[T]) isWhole() bool {
+	options := s.engine.options
+	return options.Recursive || len(options.Paths) == 1 && source.IsDir(options.FS, options.Paths[0])
+}
+
+// A linker reads roots again until each has seen the others as they are.
+type linker[T any] struct {
+	*search[T]
+	members map[estate.Root]*digested[T]
+	// sought has the folders of the units that were looked for outside the paths.
+	sought map[string]bool
+}
+
+// link replaces the results of the roots that are linked to others.
+func (s *search[T]) link(ctx context.Context) {
+	l := linker[T]{search: s, members: map[estate.Root]*digested[T]{}, sought: map[string]bool{}}
+	for _, environments := range s.results {
+		for _, member := range environments {
+			if member.summary != nil {
+				l.members[member.summary.Root] = member
+			}
+		}
+	}
+	for ctx.Err() == nil {
+		current := l.estate()
+		if l.addUnits(ctx, current.MissingUnits()) {
+			continue
+		}
+		stale := current.Stale(func(root estate.Root) bool { return l.members[root].readings == maxReadings })
+		if len(stale) == 0 {
+			return
+		}
+		linked := *s.engine
+		linked.estate = current
+		s.inParallel(ctx, len(stale), func(i int) {
+			s.attempt(ctx, stale[i].Path, func() error { return l.readAgain(ctx, &linked, stale[i]) })
+		})
+	}
+}
+
+func (l linker[T]) estate() *estate.Estate {
+	var summaries []*estate.Summary
+	for _, member := range l.members {
+		summaries = append(summaries, member.summary)
+	}
+	return estate.New(summaries, l.isWhole())
+}
+
+// readAgain reads a root with the answers of an engine's estate. If that fails, its first reading stands.
+func (l linker[T]) readAgain(ctx context.Context, linked *Engine, root estate.Root) error {
+	member := l.members[root]
+	member.readings++
+	found, err := linked.reread(ctx, root.Path, root.Environment)
+	if err != nil {
+		member.readings = maxReadings
+		return nil //nolint:nilerr // Its own files were sound a moment ago, so the fault is in a value of another root's.
+	}
+	if member.summary.IsOutside {
+		member.summary = linked.summariseOutside(found)
+		return nil
+	}
+	found.isOneOfSeveral = member.isOneOfSeveral
+	taken, err := l.take(found)
+	if err != nil {
+		return err
+	}
+	member.result = taken.result
+	member.summary = taken.summary
+	return nil
+}
+
+// addUnits reads the Terragrunt units that are depended on and lie outside the paths, for their summaries
+// alone. It reports whether there was any that had not been looked for.
+func (l linker[T]) addUnits(ctx context.Context, dirs []string) bool {
+	dirs = slices.DeleteFunc(dirs, func(dir string) bool { return l.sought[dir] })
+	summaries := make([]*estate.Summary, len(dirs))
+	l.inParallel(ctx, len(dirs), func(i int) {
+		dir := repository.Relative(dirs[i])
+		l.attempt(ctx, dir, func() error {
+			// Nobody asked for this unit, so its faults are not ours to raise. Its outputs stay unknown.
+			if found, err := l.engine.reread(ctx, dir, ""); err == nil {
+				summaries[i] = l.engine.summariseOutside(found)
+			}
+			return nil
+		})
+	})
+	for i, summary := range summaries {
+		l.sought[dirs[i]] = true
+		if summary != nil && l.members[summary.Root] == nil {
+			l.members[summary.Root] = &digested[T]{summary: summary}
+		}
+	}
+	return len(dirs) > 0
+}
+
+func (e *Engine) summariseOutside(found input) *estate.Summary {
+	summary := e.newDeployment(found).Index().Summarise()
+	summary.IsOutside = true
+	return summary
+}

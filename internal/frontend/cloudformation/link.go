@@ -1,0 +1,46 @@
+package cloudformation
+
+import (
+	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
+	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/source"
+)
+
+// In returns a Loader whose deployments are those of one environment.
+func (l *Loader) In(environment string) *Loader {
+	other := *l
+	other.environment = environment
+	return &other
+}
+
+// newDeployment starts that of a template or a cloud assembly.
+func (l *Loader) newDeployment(path string) *deploy.Deployment {
+	deployment := &deploy.Deployment{Path: path, Environment: l.environment, Holes: &partial.Holes{}}
+	deployment.Join(l.options.Estate)
+	return deployment
+}
+
+// linked returns the export or SSM parameter that another root of the run has under a name. At is where it is asked for.
+func (s *stack) linked(kind estate.Kind, name string, at source.Range) (string, bool) {
+	links := s.root.Links()
+	answer := links.Find(kind, name, name, links.Scope(s.place.Account, s.place.Region))
+	entry := s.root.Linked(answer, name, "", at)
+	if entry == nil {
+		return "", false
+	}
+	return links.Read(entry.Value, entry.Root), true
+}
+
+// publishExports returns those of all the root's stacks.
+func (r *Root) publishExports() []estate.Entry {
+	links := r.Links()
+	var entries []estate.Entry
+	for _, o := range r.exports {
+		entries = append(entries, estate.Entry{
+			Kind: estate.Export, Name: links.Export(o.exportName()), Value: links.Export(o.value().text),
+			Scope: links.Scope(o.stack.place.Account, o.stack.place.Region),
+		})
+	}
+	return entries
+}

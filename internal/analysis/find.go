@@ -170,11 +170,11 @@ func (x *Index) externalRole(text string, user *deploy.Resource) *Role {
 	if !arn.HasPrefix(text) {
 		role.ARN = user.Body.Place().IAMARN("role/" + name)
 	}
-	x.external[key] = role
 	snapshotView{x}.fillRole(role, text, user)
 	if role.Trust == nil {
-		x.linked.fillRole(role, text, user)
+		role = x.linked.role(role, text, user)
 	}
+	x.external[key] = role
 	return role
 }
 

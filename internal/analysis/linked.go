@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/facts/catalog"
@@ -18,8 +19,9 @@ type linkedView struct {
 	*Index
 	links *estate.Links
 	// imported has the grants of each entry, so that a grant is the same one wherever it is met.
-	imported map[estate.Match][]*Grant
-	found    map[targetUse]linkedTarget
+	imported  map[estate.Match][]*Grant
+	rolesOf   map[*estate.Entry]*Role
+	targetsOf map[targetUse]linkedTarget
 }
 
 type targetUse struct {
@@ -34,7 +36,10 @@ type linkedTarget struct {
 }
 
 func newLinkedView(x *Index) *linkedView {
-	return &linkedView{Index: x, links: x.Deployment.Links(), imported: map[estate.Match][]*Grant{}, found: map[targetUse]linkedTarget{}}
+	return &linkedView{
+		Index: x, links: x.Deployment.Links(),
+		imported: map[estate.Match][]*Grant{}, rolesOf: map[*estate.Entry]*Role{}, targetsOf: map[targetUse]linkedTarget{},
+	}
 }
 
 // scopeOf returns where the thing is that a resource means by a name or ARN.
@@ -55,20 +60,22 @@ func (v *linkedView) findIdentity(kind estate.Kind, text string, user *deploy.Re
 	return v.links.Find(kind, catalog.LastSegment(text), text, v.scopeOf(text, user))
 }
 
-// fillRole gives a role that another root defines its trust and its policies.
-func (v *linkedView) fillRole(role *Role, text string, user *deploy.Resource) {
+// role returns the role of another root that a name or ARN means. It is the same one however it is spelt.
+// If there is none, it returns unlinked.
+func (v *linkedView) role(unlinked *Role, text string, user *deploy.Resource) *Role {
 	answer := v.findIdentity(estate.Role, text, user)
-	role.Doubt = answer.Doubt
-	if role.linked = answer.Only(); role.linked == nil {
-		return
+	entry := answer.Only()
+	if entry == nil {
+		unlinked.Doubt = answer.Doubt
+		return unlinked
 	}
-	grants := v.grantsOf(answer.Matches[0])
-	role.Trust = grants[0]
-	role.isOutOfSight = func() bool { return v.UnseenGrants(role, nil) != "" }
-	role.Grants = append(role.Grants, grants[1:]...)
-	if !partial.Known(text) || !arn.HasPrefix(text) {
-		role.ARN = v.links.Import(role.linked.Value)
+	if v.rolesOf[entry] == nil {
+		grants := v.grantsOf(answer.Matches[0])
+		role := &Role{Name: unlinked.Name, ARN: v.links.Import(entry.Value), Trust: grants[0], Grants: slices.Clone(grants[1:]), linked: entry}
+		role.isOutOfSight = func() bool { return v.UnseenGrants(role, nil) != "" }
+		v.rolesOf[entry] = role
 	}
+	return v.rolesOf[entry]
 }
 
 // policy returns the documents of a managed policy that another root defines, or none.
@@ -96,7 +103,7 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 		return linkedTarget{}
 	}
 	use := targetUse{text, user.Body.Place()}
-	found, ok := v.found[use]
+	found, ok := v.targetsOf[use]
 	if ok {
 		return found
 	}
@@ -107,7 +114,7 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 		found.Target = &Target{ARN: v.links.Import(entry.Value), Resource: grants[0].By, linked: entry}
 		found.Grants = seq.Filter(grants, func(grant *Grant) bool { return len(grant.Documents) > 0 })
 	}
-	v.found[use] = found
+	v.targetsOf[use] = found
 	return found
 }
 

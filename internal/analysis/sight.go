@@ -55,7 +55,23 @@ func (x *Index) roleSight(role *Role, except *deploy.Block) estate.Sight {
 			return estate.Sight{Unseen: grant.By.Block.Address + " grants to a role whose name is unknown"}
 		}
 	}
+	if namesake := x.grantToNamesake(role); namesake != nil {
+		return estate.Sight{Unseen: namesake.By.Block.Address + " grants to a role of the same name"}
+	}
 	return sightPast(x.handovers(except).receiverOf(role.Trust.By, role.Name, role.ARN), "the role", "policies")
+}
+
+// grantToNamesake returns a grant that has a linked role's name, but could not be linked to it, or nil.
+func (x *Index) grantToNamesake(role *Role) *Grant {
+	if role.linked == nil {
+		return nil
+	}
+	for _, other := range x.additions {
+		if other.role != nil && other.role.Trust == nil && other.role.Name == role.Name {
+			return other.grant
+		}
+	}
+	return nil
 }
 
 // sightPast is that of something which is handed to a block. Receiver is nil if it is handed to none.

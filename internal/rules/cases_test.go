@@ -1,10 +1,8 @@
 package rules_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"github.com/rolecall/rolecall/internal/analysis"
+	"github.com/rolecall/rolecall/internal/engine/enginetest"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/seq"
@@ -22,8 +21,7 @@ import (
 	"github.com/rolecall/rolecall/internal/source"
 )
 
-// TestCases checks each rule's testdata/RULE/*.txtar. A line that ends in # want `A` `B` must have findings,
-// or entries under unchecked, that match the patterns. No other line may have any.
+// TestCases holds each rule's testdata/RULE/*.txtar to its # want comments.
 //
 // An archive is a Terraform folder, which may call the module ./role. These files in it describe the deployer:
 //
@@ -38,7 +36,7 @@ func TestCases(t *testing.T) {
 			archive, dir := unpack(t, path)
 			result := check(t, dir)
 			found += len(seq.Filter(result.Findings, func(f model.Finding) bool { return f.Rule == rule.Name }))
-			t.Run(rule.Name+"/"+filepath.Base(path), func(t *testing.T) { compare(t, dir, archive, result) })
+			t.Run(rule.Name+"/"+filepath.Base(path), func(t *testing.T) { enginetest.Expect(t, dir, archive, result) })
 		}
 		if found == 0 {
 			t.Errorf("no case of %s has a finding of that rule", rule.Name)
@@ -104,38 +102,4 @@ func check(t *testing.T, dir string) model.Result {
 	result := rules.Run(analysis.New(root.Deployment, known), options)
 	rules.ReportUnusedIgnores(&result, func(string) bool { return true })
 	return result
-}
-
-var wantComment = regexp.MustCompile("`([^`]*)`")
-
-func compare(t *testing.T, dir string, archive *txtar.Archive, result model.Result) {
-	said := map[string][]string{}
-	for _, f := range result.Findings {
-		text := fmt.Sprintf("%s %s %s: %s Fix: %s", f.Severity, f.Rule, f.Address, f.Message, f.Remedy)
-		for _, related := range f.Related {
-			text += fmt.Sprintf(" [%s %s]", related.Address, related.Message)
-		}
-		said[f.At.String()] = append(said[f.At.String()], text)
-	}
-	for _, u := range result.Unchecked {
-		said[u.At.String()] = append(said[u.At.String()], "unchecked: "+u.Reason)
-	}
-	for _, file := range archive.Files {
-		for i, line := range strings.Split(string(file.Data), "\n") {
-			_, wants, _ := strings.Cut(line, "# want ")
-			at := fmt.Sprintf("%s:%d", filepath.Join(dir, file.Name), i+1)
-			for _, want := range wantComment.FindAllStringSubmatch(wants, -1) {
-				if j := slices.IndexFunc(said[at], regexp.MustCompile(want[1]).MatchString); j >= 0 {
-					said[at] = slices.Delete(said[at], j, j+1)
-				} else {
-					t.Errorf("%s:%d: nothing matches %s", file.Name, i+1, want[0])
-				}
-			}
-		}
-	}
-	for at, texts := range said {
-		for _, text := range texts {
-			t.Errorf("%s: unexpected %s", strings.TrimPrefix(at, dir), text)
-		}
-	}
 }

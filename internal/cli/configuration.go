@@ -29,6 +29,7 @@ type configurationFlags struct {
 	parameters        []string
 	inputs            *string
 	environment       string
+	env               []string
 	workspace         string
 	region, accountID string
 	templates         []string
@@ -53,6 +54,7 @@ func addConfigurationFlags(cmd *cobra.Command) *configurationFlags {
 	f.inputs = addChoice(cmd, "inputs", "",
 		"what unset variables are (default: unknown in a reusable module, otherwise their defaults)", "defaults", "unknown")
 	flags.StringVar(&f.environment, "environment", "", "of a root's environments, read only the one with this `NAME`")
+	flags.StringArrayVar(&f.env, "env", nil, "give Terragrunt's get_env a value, as `NAME=VALUE` (repeatable)")
 	flags.StringVar(&f.workspace, "workspace", "", "the `NAME` that terraform.workspace has")
 	flags.StringVar(&f.region, "region", "", "the `REGION`, where the configuration does not give one")
 	flags.StringVar(&f.accountID, "account-id", "", "the account's `ID`, where the configuration does not give one")
@@ -134,6 +136,7 @@ func (f *configurationFlags) variables() (engine.Variables, error) {
 		Inputs:      terraform.Inputs(*f.inputs),
 		Assignments: f.assignments,
 		Workspace:   f.workspace,
+		Env:         map[string]string{},
 		Environ:     os.Environ(),
 		Parameters:  map[string]string{},
 	}
@@ -141,6 +144,13 @@ func (f *configurationFlags) variables() (engine.Variables, error) {
 		if assignment.Name == "" && assignment.File == "" {
 			return variables, errors.New("--var takes NAME=VALUE, and --var-file a file")
 		}
+	}
+	for _, pair := range f.env {
+		assignment := parseAssignment(pair)
+		if assignment.Name == "" {
+			return variables, errors.New("--env takes NAME=VALUE")
+		}
+		variables.Env[assignment.Name] = assignment.Value
 	}
 	for _, pair := range f.parameters {
 		if path, isFile := strings.CutPrefix(pair, "file://"); isFile {

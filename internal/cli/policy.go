@@ -145,6 +145,9 @@ func tellOfOtherCallers(cmd *cobra.Command, s *leastpolicy.Selection, path strin
 	case s.Role == "" && others != "":
 		warn(cmd, "calls that are made as another role or profile are left out; --role prints those of "+others)
 	}
+	if s.Role == "" && s.RunAs != "" {
+		warn(cmd, "this is the policy of the unit's iam_role, "+s.RunAs+"; whoever runs Terragrunt must be able to assume it")
+	}
 	return nil
 }
 

@@ -63,6 +63,8 @@ type Variables struct {
 	Inputs      terraform.Inputs
 	Assignments []terraform.Assignment
 	Workspace   string
+	// Env is what Terragrunt's get_env sees.
+	Env map[string]string
 	// Environ is searched for TF_VAR_*, TF_WORKSPACE and TF_DATA_DIR.
 	Environ []string
 	// Parameters are those of the outermost templates, some of which must declare each of RequiredParameters.
@@ -189,6 +191,7 @@ func (e *Engine) terraformOptions(ctx context.Context, place Place) terraform.Op
 		Inputs:      variables.Inputs,
 		Assignments: variables.Assignments,
 		Workspace:   variables.Workspace,
+		Env:         variables.Env,
 		Environ:     variables.Environ,
 		Region:      place.Region,
 		AccountID:   place.AccountID,

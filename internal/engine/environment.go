@@ -133,7 +133,8 @@ func (e *Engine) Reload(ctx context.Context, root Root) (*deploy.Deployment, err
 // reread reads a root or template in the environment with a name, as a search did.
 func (e *Engine) reread(ctx context.Context, path, name string) (input, error) {
 	files := e.options.FS
-	if !source.IsDir(files, path) || cloudformation.IsAssembly(files, path) {
+	isFile := source.Exists(files, path) && !source.IsDir(files, path)
+	if isFile || cloudformation.IsAssembly(files, path) {
 		return e.readTemplateIn(ctx, path, name)
 	}
 	module, err := e.loadModule(ctx, path)

@@ -16,6 +16,9 @@ import (
 
 // readFolder reads a folder's root module, or failing that its other files.
 func (s *search[T]) readFolder(ctx context.Context, dir string) error {
+	if isStack(s.engine.options.FS, dir) {
+		return s.readStack(ctx, dir)
+	}
 	root, err := s.engine.loadModule(ctx, dir)
 	if errors.Is(err, config.ErrNoConfiguration) {
 		if !s.readOtherFiles(ctx, s.engine.survey(dir, false), nil) {
@@ -87,7 +90,7 @@ func (s *search[T]) readModules(ctx context.Context, top string, folders []terra
 				covered.Store(called, true)
 			}
 		}
-		return s.keep(ctx, input{path: dir, deployment: root.Deployment, module: root})
+		return s.keepUnlessExcluded(ctx, root)
 	}
 	readUncovered := func(isWanted func(terraform.Folder) bool) {
 		var dirs []string
@@ -99,6 +102,7 @@ func (s *search[T]) readModules(ctx context.Context, top string, folders []terra
 		s.each(ctx, dirs, readRoot)
 	}
 	// Callers go first.
+	s.each(ctx, s.unitsOfStacks(ctx, top, folders), readRoot)
 	readUncovered(func(folder terraform.Folder) bool { return folder.IsUnit })
 	readUncovered(func(folder terraform.Folder) bool { return !folder.SeemsCalled })
 	readUncovered(func(terraform.Folder) bool { return true })

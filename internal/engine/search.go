@@ -128,7 +128,7 @@ func (s *search[T]) readAll(ctx context.Context) {
 			read = s.readFolder
 		case source.IsDir(files, path) && s.engine.options.Recursive:
 			read = s.readEstate
-		case source.IsDir(files, path):
+		case source.IsDir(files, path), s.engine.isUngeneratedUnit(ctx, path):
 			read = s.readFolder
 		}
 		if !begun[path] {
@@ -141,7 +141,7 @@ func (s *search[T]) readAll(ctx context.Context) {
 // isPartOfModule reports whether a path is a file that means nothing without the rest of its folder.
 func isPartOfModule(files source.FS, path string) bool {
 	name := filepath.Base(path)
-	if !config.IsFile(name) && name != terragrunt.FileName {
+	if !config.IsFile(name) && !terragrunt.IsUnitFile(name) && name != terragrunt.StackFileName {
 		return false
 	}
 	info, err := files.Stat(path)

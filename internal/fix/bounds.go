@@ -16,7 +16,9 @@ import (
 )
 
 // toolFolders hold copies, which their tools overwrite.
-var toolFolders = []string{".terraform", ".terragrunt-cache", ".aws-sam", ".serverless", "cdk.out", "cdktf.out", "node_modules"}
+var toolFolders = []string{
+	".terraform", ".terragrunt-cache", ".terragrunt-stack", ".aws-sam", ".serverless", "cdk.out", "cdktf.out", "node_modules",
+}
 
 // bounds know which files may be edited.
 type bounds struct {

@@ -36,6 +36,10 @@ const (
 	SkippedFile UncheckedKind = "skipped-file"
 	// NothingRead is a root, or a whole run, in which no resource could be read.
 	NothingRead UncheckedKind = "nothing-read"
+	// UnknownValue is a part of a Terragrunt unit that only a run could work out.
+	UnknownValue UncheckedKind = "unknown-value"
+	// ExcludedUnit is a Terragrunt unit that its own configuration leaves out of a run of them all.
+	ExcludedUnit UncheckedKind = "excluded-unit"
 	// RemoteTemplate is a stack whose template was not read.
 	RemoteTemplate UncheckedKind = "remote-template"
 	// Macro is a template that code of the user's rewrites before it is deployed.

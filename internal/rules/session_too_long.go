@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rolecall/rolecall/internal/analysis"
+	"github.com/rolecall/rolecall/internal/analysis/deployer"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/deploy"
@@ -49,6 +50,9 @@ func awsClients(deployment *deploy.Deployment) []*deploy.Resource {
 	}
 	if deployment.Backend != nil && deployment.Backend.Block.Type == "s3" {
 		configs = append(configs, deployment.Backend)
+	}
+	if deployment.RunAs != nil {
+		configs = append(configs, deployment.RunAs)
 	}
 	return configs
 }
@@ -134,6 +138,9 @@ func overLimit(index *analysis.Index, assumed assumption, followsAnother bool) (
 func deployerIsRole(index *analysis.Index, config *deploy.Resource) partial.Truth {
 	if index.Deployer.Principal == nil || setsAny(config, "assume_role_with_web_identity", "access_key", "profile") {
 		return partial.No
+	}
+	if config == index.Deployment.RunAs && deployer.RunsAsDeployer(index) != "" {
+		return partial.No // Who assumes that role is not known.
 	}
 	kind, name := account.ParsePrincipal(index.Deployer.Principal.ARN)
 	if kind != account.Role {

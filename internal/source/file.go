@@ -29,6 +29,9 @@ type File struct {
 	Uneditable string
 	// Remote names the remote module that the file came with. It is "" for a file of the user's own.
 	Remote string
+	// GeneratedAt is set for a file that a tool has yet to write. It is where the text comes from, and every
+	// Range of the file is that one.
+	GeneratedAt Range
 
 	// mark is the byte order mark that the file began with, if any.
 	mark string
@@ -133,6 +136,9 @@ func fileError(path string, err error) error {
 
 // Range is the bytes of f from start up to end.
 func (f *File) Range(start, end int) Range {
+	if f.GeneratedAt.File != nil {
+		return f.GeneratedAt
+	}
 	start = min(max(start, 0), len(f.Text))
 	return Range{File: f, Start: start, End: min(max(end, start), len(f.Text))}
 }

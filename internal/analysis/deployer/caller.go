@@ -27,7 +27,7 @@ func (s *survey) providerOf(block *deploy.Block) *provider {
 	}
 	p, ok := s.providers[declared]
 	if !ok {
-		p = &provider{caller: s.index.Deployer}
+		p = &provider{caller: s.startingCaller()}
 		s.providers[declared] = p
 		if declared != nil && len(declared.Instances()) > 0 {
 			instance := declared.Instances()[0]
@@ -65,11 +65,16 @@ func (s *survey) isDeployer(config deploy.Value) bool {
 
 // signIn returns who makes the calls of a provider or backend, and adds what it takes to become them.
 func (s *survey) signIn(user *deploy.Resource, config deploy.Value) *analysis.Caller {
-	caller := s.index.Deployer
+	caller := s.startingCaller()
 	if !s.isDeployer(config) {
 		name := cmp.Or(credentials(config), "other credentials than the default provider's")
 		caller = &analysis.Caller{Name: name, By: user.Block}
 	}
+	return s.assumeRoles(caller, user, config)
+}
+
+// assumeRoles returns who a caller becomes through the roles in a configuration, and adds what that takes.
+func (s *survey) assumeRoles(caller *analysis.Caller, user *deploy.Resource, config deploy.Value) *analysis.Caller {
 	// Old backends have the role's arguments at the top. A provider may chain several roles.
 	for _, assume := range append(config.Select("assume_role"), config) {
 		if roles := assume.Select("role_arn"); len(roles) > 0 && roles[0].Text != "" {

@@ -24,6 +24,8 @@ type survey struct {
 	// providers are by their blocks, and stackCallers by the Terraform blocks that create stacks.
 	providers    map[*deploy.Block]*provider
 	stackCallers map[*deploy.Block]*analysis.Caller
+	// starter is nil until startingCaller has worked it out.
+	starter *analysis.Caller
 
 	needs []*analysis.Need
 }

@@ -49,6 +49,8 @@ type Selection struct {
 	FoundRole bool
 	// OtherCallers has the addresses of the blocks whose calls are made as someone else.
 	OtherCallers []string
+	// RunAs is Terragrunt's iam_role, if the policy is that role's.
+	RunAs string
 	// Unread names the blocks whose needs are not known.
 	Unread []string
 	// With OnlyMissing, Undecided counts the calls that may be allowed already, and Limited those that are
@@ -68,6 +70,7 @@ func (s *Selection) Document() deployer.Document {
 // AddDeployment selects from the calls that deploy a deployment.
 func (s *Selection) AddDeployment(index *analysis.Index, calls []*analysis.Need) {
 	holes := index.Deployment.Holes
+	s.RunAs = holes.Display(deployer.RunsAsDeployer(index))
 	for _, call := range calls {
 		if !s.isInPhases(call) {
 			continue
@@ -80,7 +83,7 @@ func (s *Selection) AddDeployment(index *analysis.Index, calls []*analysis.Need)
 		}
 	}
 	for _, unchecked := range index.Deployment.Unchecked {
-		if unchecked.Kind != model.MissingFile {
+		if unchecked.Kind != model.MissingFile && unchecked.Kind != model.UnknownValue {
 			s.Unread = appendNew(s.Unread, cmp.Or(unchecked.Address, "what could not be read"))
 		}
 	}
@@ -107,9 +110,9 @@ func (s *Selection) isOwn(call *analysis.Need, principal *account.Principal) boo
 	isDeployers := caller.By == nil
 	switch {
 	case s.Role != "" && isDeployers:
-		return false
+		return s.RunAs != "" && s.namesRole("iam_role", s.RunAs)
 	case s.Role != "":
-		return caller.By.Address == s.Role || caller.RoleARN == s.Role || strings.HasSuffix(caller.RoleARN, "/"+s.Role)
+		return s.namesRole(caller.By.Address, caller.RoleARN)
 	case principal == nil:
 		return isDeployers
 	case isDeployers:
@@ -117,6 +120,11 @@ func (s *Selection) isOwn(call *analysis.Need, principal *account.Principal) boo
 		return !assumesItself
 	}
 	return principal.Is(caller.RoleARN)
+}
+
+// namesRole reports whether the role that is asked for is the one that the block at an address assumes.
+func (s *Selection) namesRole(address, roleARN string) bool {
+	return address == s.Role || roleARN == s.Role || strings.HasSuffix(roleARN, "/"+s.Role)
 }
 
 // AddRecording selects from the calls that a deployment was seen to make. Principal is the deployer, or nil.

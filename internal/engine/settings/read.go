@@ -129,6 +129,7 @@ func (r *reader) keys(syntax keysSyntax, at source.Range) *Root {
 	root := &Root{
 		at:        at,
 		varFiles:  syntax.VarFiles,
+		env:       syntax.Env,
 		workspace: syntax.Workspace,
 		region:    syntax.Region,
 		accountID: syntax.AccountID,

@@ -5,6 +5,7 @@ package settings
 import (
 	"cmp"
 	"errors"
+	"maps"
 	"path/filepath"
 	"slices"
 	"time"
@@ -46,6 +47,7 @@ type Root struct {
 	// environment is "" for the root block itself.
 	environment       string
 	varFiles          []string
+	env               map[string]string
 	workspace         string
 	inputs            terraform.Inputs
 	region, accountID string
@@ -171,6 +173,10 @@ func (s *Settings) Configure(root, environment string, options *terraform.Option
 			assignments = append(assignments, terraform.Assignment{File: path})
 		}
 		options.Assignments = append(assignments, options.Assignments...)
+		env := map[string]string{}
+		maps.Copy(env, block.env)
+		maps.Copy(env, options.Env)
+		options.Env = env
 		options.Inputs = cmp.Or(options.Inputs, block.inputs)
 		options.Workspace = cmp.Or(options.Workspace, block.workspace)
 	}

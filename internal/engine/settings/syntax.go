@@ -53,12 +53,13 @@ type environmentSyntax struct {
 
 // keysSyntax is what a root block and an environment block have in common.
 type keysSyntax struct {
-	Workspace string          `hcl:"workspace,optional"`
-	VarFiles  []string        `hcl:"var_files,optional"`
-	Inputs    string          `hcl:"inputs,optional"`
-	Region    string          `hcl:"region,optional"`
-	AccountID string          `hcl:"account_id,optional"`
-	Deployer  *deployerSyntax `hcl:"deployer,block"`
+	Workspace string            `hcl:"workspace,optional"`
+	VarFiles  []string          `hcl:"var_files,optional"`
+	Env       map[string]string `hcl:"env,optional"`
+	Inputs    string            `hcl:"inputs,optional"`
+	Region    string            `hcl:"region,optional"`
+	AccountID string            `hcl:"account_id,optional"`
+	Deployer  *deployerSyntax   `hcl:"deployer,block"`
 }
 
 type deployerSyntax struct {
@@ -95,10 +96,11 @@ func decode(file *source.File) (*fileSyntax, error) {
 func refuseComputation(node hclsyntax.Node) hcl.Diagnostics {
 	switch node.(type) {
 	case *hclsyntax.Body, hclsyntax.Attributes, *hclsyntax.Attribute, hclsyntax.Blocks, *hclsyntax.Block,
-		*hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr:
+		*hclsyntax.LiteralValueExpr, *hclsyntax.TemplateExpr, *hclsyntax.TupleConsExpr,
+		*hclsyntax.ObjectConsExpr, *hclsyntax.ObjectConsKeyExpr:
 		return nil
 	}
-	const detail = "settings hold only quoted strings, numbers and lists of them"
+	const detail = "settings hold only quoted strings, numbers, and lists and maps of them"
 	return hcl.Diagnostics{{Severity: hcl.DiagError, Subject: new(node.Range()), Detail: detail}}
 }
 

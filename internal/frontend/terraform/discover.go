@@ -22,6 +22,8 @@ type Folder struct {
 	SeemsCalled bool
 	// IsUnit says that it holds a terragrunt.hcl.
 	IsUnit bool
+	// IsStack says that it holds a terragrunt.stack.hcl.
+	IsStack bool
 }
 
 var localSource = lazy.Regexp(`^source"?\s*[=:]\s*"(\.\.?(?:/[^"\n]*)?)"`)
@@ -32,6 +34,7 @@ func Discover(files source.FS, top string) ([]Folder, error) {
 	var paths []string
 	called := map[string]bool{}
 	units := map[string]bool{}
+	stacks := map[string]bool{}
 	err := source.Walk(files, top, func(path string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil && entry != nil:
@@ -42,7 +45,10 @@ func Discover(files source.FS, top string) ([]Folder, error) {
 			if source.IsPassedOver(entry.Name()) && path != filepath.Clean(top) {
 				return fs.SkipDir
 			}
-		case entry.Name() == terragrunt.FileName:
+		case entry.Name() == terragrunt.StackFileName:
+			paths = append(paths, filepath.Dir(path))
+			stacks[filepath.Dir(path)] = true
+		case terragrunt.IsUnitFile(entry.Name()):
 			paths = append(paths, filepath.Dir(path))
 			units[filepath.Dir(path)] = true
 		case config.IsFile(entry.Name()):
@@ -56,7 +62,7 @@ func Discover(files source.FS, top string) ([]Folder, error) {
 	slices.Sort(paths)
 	var folders []Folder
 	for _, path := range slices.Compact(paths) {
-		folders = append(folders, Folder{Path: path, SeemsCalled: called[path], IsUnit: units[path]})
+		folders = append(folders, Folder{Path: path, SeemsCalled: called[path], IsUnit: units[path], IsStack: stacks[path]})
 	}
 	return folders, err
 }

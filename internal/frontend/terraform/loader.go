@@ -15,7 +15,6 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
-	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
@@ -32,6 +31,8 @@ type Options struct {
 	Workspace string
 	// Environ is searched for TF_VAR_*, TF_WORKSPACE and TF_DATA_DIR.
 	Environ []string
+	// Env is what Terragrunt's get_env sees.
+	Env map[string]string
 	// Region and AccountID stand where a provider does not say.
 	Region, AccountID string
 	// FS is the disk if it is nil.
@@ -79,7 +80,7 @@ type Root struct {
 	top       *module
 	files     *files
 	inputs    *inputs
-	unit      *terragrunt.Unit
+	unit      *unit
 	places    *places
 	// installed has the modules that `terraform init` fetched, by their keys. It is read on demand.
 	installed map[string]installation
@@ -116,7 +117,8 @@ func (r *Root) Module() *config.Module {
 	return r.top.config
 }
 
-func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (*Root, error) {
+// newRoot returns a root with no module yet. It takes over the Loader.
+func (l *Loader) newRoot(dir string) *Root {
 	root := &Root{
 		Deployment: &deploy.Deployment{Path: dir, Environment: l.options.Environment.Name, Holes: &partial.Holes{}},
 		loader:     l,
@@ -131,6 +133,11 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	root.files = newFiles(root)
 	root.places = newPlaces(root)
 	root.evaluator = expr.New(root.Holes, root.files)
+	return root
+}
+
+func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (*Root, error) {
+	root := l.newRoot(dir)
 	parsed, err := readTop(root)
 	if err != nil {
 		return nil, err
@@ -149,6 +156,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 		return nil, err
 	}
 	root.Backend = root.backend()
+	root.RunAs = root.unitRole()
 	root.Requirement = root.requirement
 	return root, nil
 }

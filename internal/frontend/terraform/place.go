@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -52,13 +53,11 @@ func (p *places) of(key providerKey, provider deploy.Value) deploy.Place {
 // configured goes by a provider's arguments, and where those are missing or unknown, by the options.
 func (p *places) configured(name string, provider deploy.Value) deploy.Place {
 	options := p.root.loader.options
-	place := deploy.Place{Region: options.Region, Account: options.AccountID}
+	place := deploy.Place{Region: options.Region}
 	if place.Region == "" {
 		place.Region = p.hole(partial.Region, "")
 	}
-	if place.Account == "" {
-		place.Account = p.hole(partial.Account, "")
-	}
+	place.Account = p.defaultAccount()
 	isCallers := provider.Kind == deploy.Null && strings.Contains(name, ".")
 	if isCallers {
 		// An alias that the caller supplies can be anywhere.
@@ -73,7 +72,7 @@ func (p *places) configured(name string, provider deploy.Value) deploy.Place {
 	}
 	place.Partition = p.partitionOf(place.Region)
 	if !isCallers {
-		p.root.Links().Reaches(place.Account, credentialsOf(provider))
+		p.root.Links().Reaches(place.Account, p.root.unit.roleARN()+credentialsOf(provider))
 	}
 	return place
 }
@@ -87,6 +86,27 @@ func credentialsOf(provider deploy.Value) string {
 		}
 	}
 	return credentials
+}
+
+// callersAccount is that of whoever runs Terraform or Terragrunt.
+func (p *places) callersAccount() string {
+	return cmp.Or(p.root.loader.options.AccountID, p.hole(partial.Account, ""))
+}
+
+// defaultAccount is that of a provider whose arguments do not bear on it.
+func (p *places) defaultAccount() string {
+	role := p.root.unit.roleARN()
+	if role == "" {
+		return p.callersAccount()
+	}
+	account := arn.Of(role).Account
+	if account == "" {
+		account = p.hole(partial.Account, role)
+	}
+	if !partial.Known(account) && p.root.loader.options.AccountID != "" {
+		return p.callersAccount()
+	}
+	return p.textOrHole(partial.Account, account)
 }
 
 // accountOf returns false if nothing in a provider's arguments bears on its account.

@@ -15,4 +15,4 @@ var traits = deploy.Traits{
 func (*node) Traits() *deploy.Traits { return &traits }
 
 // Traits implements deploy.Expander.
-func (*backend) Traits() *deploy.Traits { return &traits }
+func (*standalone) Traits() *deploy.Traits { return &traits }

@@ -2,7 +2,7 @@ package terraform
 
 import (
 	"errors"
-	"io/fs"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,47 +13,111 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
+// A unit is a Terragrunt unit as the root that it deploys sees it.
+type unit struct {
+	*terragrunt.Unit
+	root *Root
+	// state is nil if it has no remote_state.
+	state     *terragrunt.State
+	generated terragrunt.Generated
+}
+
 // readTop parses the root module, which for a Terragrunt unit may lie elsewhere.
 func (r *Root) readTop() (*config.Module, error) {
 	tree := r.loader.options.FS
-	names, err := source.FileNames(tree, r.Path)
-	if err != nil || !slices.Contains(names, terragrunt.FileName) {
+	names, _ := source.FileNames(tree, r.Path) // A stack may have yet to generate the folder.
+	isUnit := slices.ContainsFunc(names, terragrunt.IsUnitFile)
+	if !isUnit && slices.ContainsFunc(names, config.IsFile) {
 		return config.Read(tree, r.Path)
 	}
-	r.unit, err = terragrunt.Read(repository.Abs(r.Path), r.evaluator, unitHost{r})
-	if errors.Is(err, source.ErrOutside) {
-		r.Skip(model.Refused(filepath.Join(r.Path, terragrunt.FileName), err))
-		return &config.Module{Dir: r.Path}, nil
-	} else if err != nil {
-		return nil, err
-	}
-	skip := func(kind model.UncheckedKind, reason string) (*config.Module, error) {
-		r.Skip(model.Unchecked{Kind: kind, Address: filepath.ToSlash(r.Path), At: r.unit.At, Reason: reason})
-		return &config.Module{Dir: r.Path}, nil
-	}
+	read, err := r.estate().Unit(repository.Abs(r.Path))
 	switch {
-	case r.unit.Elsewhere:
-		// The address is not shown, since it can hold a token.
-		return skip(model.RemoteUnit, "the unit's source is remote, or known only to Terragrunt")
-	case r.unit.Source == "":
+	case errors.Is(err, source.ErrOutside):
+		return &config.Module{Dir: r.Path}, nil // The host has listed it.
+	case err != nil:
+		return nil, err
+	case read == nil:
 		return config.Read(tree, r.Path)
 	}
-	dir := repository.Relative(r.unit.Source)
+	r.unit = &unit{Unit: read, root: r}
+	if read.InStack && read.Files != "" {
+		r.Called = append(r.Called, repository.Relative(read.Files))
+	}
+	if read.Unread.Kind != "" {
+		return r.unit.giveUp(read.Unread), nil
+	}
+	return r.unit.readModule()
+}
+
+func (r *Root) estate() *terragrunt.Estate {
+	return terragrunt.NewEstate(unitHost{r}, r.evaluator, r.Holes, r.loader.options.Env)
+}
+
+// giveUp lists the unit, and returns an empty module to stand for its own.
+func (u *unit) giveUp(why model.Unchecked) *config.Module {
+	why.Address = filepath.ToSlash(u.root.Path)
+	u.root.Skip(why)
+	u.Unread = why
+	return &config.Module{Dir: u.root.Path}
+}
+
+// readModule parses the unit's module as Terragrunt prepares it.
+func (u *unit) readModule() (*config.Module, error) {
+	r := u.root
+	dir := u.folder(u.Module)
 	sourceFiles := r.filesOfSource(dir)
+	missing := model.Unchecked{Kind: model.MissingModule, At: u.At, Reason: "there is no module at " + dir}
 	if _, err := sourceFiles.Stat(dir); errors.Is(err, source.ErrOutside) {
-		return skip(model.MissingModule, "the module was not read: "+err.Error())
+		missing.Reason = "the module was not read: " + err.Error()
+		return u.giveUp(missing), nil
 	}
-	if !holdsModule(sourceFiles, dir) {
-		return skip(model.MissingModule, "there is no module at "+dir)
+	hasSource := u.Module != u.Files
+	if hasSource && !holdsModule(sourceFiles, dir) {
+		return u.giveUp(missing), nil
 	}
-	r.Called = append(r.Called, dir)
+	if u.MayBeOnlyIncluded() && !u.InStack {
+		// What it generates for the units below it would make no sense in its own folder.
+		if parsed, err := config.Read(sourceFiles, dir); err != nil || !createsAnything(parsed) {
+			return parsed, err
+		}
+	}
+	u.state = u.State()
+	tree := u.prepare(sourceFiles, dir)
+	parsed, err := config.Read(tree, dir)
+	if err == nil && u.generated.Provider != nil && parsed.Lookup("provider.aws") == nil {
+		tree.written[filepath.Base(u.generated.Provider.Path)] = u.generated.Provider
+		parsed, err = config.Read(tree, dir)
+	}
+	pkg, _ := r.packages.describe(dir)
+	switch {
+	case err != nil && (pkg != "" || u.InStack):
+		missing.Reason = "the module was not read: " + err.Error()
+		return u.giveUp(missing), nil
+	case err != nil:
+		return nil, err
+	case !holdsModule(sourceFiles, dir) && !createsAnything(parsed) && !u.InStack:
+		return config.Read(sourceFiles, dir) // That says that there is no configuration.
+	}
+	if hasSource {
+		r.Called = append(r.Called, dir)
+	}
 	r.files.dir = dir
-	r.loader.options.FS = unitTree{r.loader.options.FS, dir, r.Path, names}
-	return config.Read(unitTree{sourceFiles, dir, r.Path, names}, dir)
+	tree.FS = r.loader.options.FS
+	r.loader.options.FS = tree
+	return parsed, nil
+}
+
+// folder spells an absolute folder as the root's own path is spelt.
+func (u *unit) folder(dir string) string {
+	if dir == repository.Abs(u.root.Path) {
+		return u.root.Path
+	}
+	return repository.Relative(dir)
 }
 
 func holdsModule(files source.FS, dir string) bool {
@@ -61,64 +125,86 @@ func holdsModule(files source.FS, dir string) bool {
 	return err == nil && slices.ContainsFunc(names, config.IsFile)
 }
 
-// A unitTree is a module with the unit's own files copied over it, as Terragrunt runs it.
-type unitTree struct {
-	source.FS
-	module, unit string
-	names        []string
+func createsAnything(module *config.Module) bool {
+	return slices.ContainsFunc(module.Declarations, func(d *config.Declaration) bool {
+		return d.Keyword == "resource" || d.Keyword == "module"
+	})
 }
 
-func (t unitTree) ReadDir(dir string) ([]fs.DirEntry, error) {
-	entries, err := t.FS.ReadDir(dir)
-	if dir == t.module {
-		entries = source.WithFiles(entries, t.names...)
+// prepare copies the unit's files over its module, and then generates files there.
+func (u *unit) prepare(files source.FS, dir string) unitTree {
+	tree := unitTree{FS: files, module: dir, unit: u.folder(u.Files), written: map[string]*source.File{}}
+	tree.copied, _ = source.FileNames(files, tree.unit) // Its terragrunt.hcl was read from there.
+	if u.IsFromCache {
+		tree.removeGenerated()
 	}
-	return entries, err
+	u.generated = u.Generate(func(name string) *source.File {
+		file, _ := tree.Read(filepath.Join(dir, name)) // One that cannot be read is not there.
+		return file
+	})
+	maps.Copy(tree.written, u.generated.Files)
+	return tree
 }
 
-func (t unitTree) Read(path string) (*source.File, error) {
-	if name := filepath.Base(path); filepath.Dir(path) == t.module && slices.Contains(t.names, name) {
-		path = filepath.Join(t.unit, name)
+// roleARN returns the unit's iam_role, or "". The unit may be nil.
+func (u *unit) roleARN() string {
+	if u == nil || u.Role == nil {
+		return ""
 	}
-	return t.FS.Read(path)
+	return u.Role.ARN
 }
 
-// unitInput returns what the Terragrunt unit gives a variable of the root, or null.
-func (r *Root) unitInput(variable *config.Declaration) cty.Value {
+// varFiles returns those that the unit passes to an apply. complete is false if it may set variables in some other way.
+func (u *unit) varFiles() (paths []string, complete bool) {
+	if u.Unread.Kind != "" {
+		return nil, true
+	}
+	paths, complete = u.VarFiles()
+	return paths, complete && !u.generated.SetsUnknownVariables
+}
+
+// input returns what the unit gives a variable of the root, or null.
+func (u *unit) input(variable *config.Declaration) cty.Value {
+	e := u.root.evaluator
+	given := u.Input(variable.Name)
+	for _, name := range u.EmptyDefaults() {
+		u.root.AddBlank(deploy.Blank{Name: "$" + name, Variable: u.root.top.blocks[variable.Index]})
+	}
 	// An input travels as text, and the variable's type decides whether that is parsed.
 	want, _ := variableType(variable)
 	isParsed := variable.Argument("type") != nil && !want.IsPrimitiveType()
-	return r.evaluator.Map(r.unit.Input(variable.Name), func(value cty.Value) cty.Value {
+	return e.Map(given, func(value cty.Value) cty.Value {
 		text, isText := expr.Text(value)
 		becomesCollection := isText && isParsed && strings.ContainsAny(text, "[{")
 		becomesText := !isText && !isParsed && !value.IsNull()
 		if becomesCollection || becomesText {
-			return r.evaluator.Unknown(variable.Key)
+			return e.Unknown(variable.Key)
 		}
 		return value
 	})
 }
 
-// A unitHost is a root as package terragrunt sees it.
-type unitHost struct{ *Root }
-
-// ReadUnitFile implements terragrunt.Host.
-func (h unitHost) ReadUnitFile(path string) (*source.File, error) {
-	h.admitEstate(path)
-	file, err := h.files.read(path)
-	if errors.Is(err, source.ErrOutside) {
-		h.Skip(model.Refused(repository.Relative(path), err))
+// Exclusion says why a run of all of an estate's units leaves this root out, if it does.
+func (r *Root) Exclusion() (model.Unchecked, bool) {
+	if r.unit == nil {
+		return model.Unchecked{}, false
 	}
-	return file, err
+	at, isExcluded := r.unit.Exclusion()
+	return model.Unchecked{
+		Kind: model.ExcludedUnit, Address: filepath.ToSlash(r.Path), At: at,
+		Reason: "Terragrunt leaves the unit out of a run: name its folder to check it",
+	}, isExcluded
 }
 
-// Exists implements terragrunt.Host.
-func (h unitHost) Exists(path string) bool {
-	h.admitEstate(path)
-	return source.Exists(h.loader.options.FS, path)
-}
-
-// Outputs implements terragrunt.Host.
-func (h unitHost) Outputs(dir string, at source.Range) cty.Value {
-	return h.dependencyOutputs(dir, "dependency."+filepath.Base(dir)+".outputs", at)
+// Stack lists the units that the terragrunt.stack.hcl in a folder generates. Load reads each by its folder, which need not exist.
+func (l *Loader) Stack(dir string) (terragrunt.Stack, error) {
+	l = new(*l)
+	l.options.FS = l.options.FS.Narrow(dir)
+	stack, err := l.newRoot(dir).estate().Stack(repository.Abs(dir))
+	for _, dirs := range [][]string{stack.Units, stack.Nested} {
+		for i := range dirs {
+			dirs[i] = repository.Relative(dirs[i])
+		}
+	}
+	return stack, err
 }

@@ -124,7 +124,7 @@ func (r *Root) automaticVarFiles(top *config.Module) (assignments []Assignment, 
 	if r.unit == nil {
 		return assignments, complete
 	}
-	paths, unitComplete := r.unit.VarFiles()
+	paths, unitComplete := r.unit.varFiles()
 	for _, path := range paths {
 		assignments = append(assignments, Assignment{File: repository.Relative(path)})
 	}
@@ -247,7 +247,7 @@ func (m *moduleInstance) rootVariable(variable *config.Declaration) (cty.Value, 
 		if fallback != nil {
 			unset = e.Eval(fallback, constants)
 		}
-		return e.OrElse(m.root.unitInput(variable), unset), true
+		return e.OrElse(m.root.unit.input(variable), unset), true
 	}
 	value, ok := m.givenOrDefault(variable, given, fallback)
 	isDefault := ok && given == nil

@@ -31,6 +31,9 @@ type Deployment struct {
 	Holes    *partial.Holes
 	// Backend is where the state is kept, or nil. It is not among Blocks.
 	Backend *Resource
+	// RunAs is Terragrunt's iam_role, or nil. It has the arguments of a provider that assumes that role, and is not
+	// among Blocks. Terraform starts with the role's credentials.
+	RunAs *Resource
 	// Requirement tells a provider's version, by the last part of its source address. It is nil in a template.
 	Requirement func(provider string) Requirement
 	// Unchecked lists what could not be read. It grows as values are asked for.

@@ -123,6 +123,14 @@ func (e *Evaluator) apply(name string, args []cty.Value) cty.Value {
 	return e.applyLibrary(name, args)
 }
 
+// Apply calls one of Terraform's functions. What it rejects is unknown.
+func (e *Evaluator) Apply(name string, args ...cty.Value) cty.Value {
+	if result := e.apply(name, args); !isFailed(result) {
+		return result
+	}
+	return e.Unknown("")
+}
+
 func (e *Evaluator) applyLibrary(name string, args []cty.Value) cty.Value {
 	f, ok := funcs.Lookup(name)
 	if !ok {

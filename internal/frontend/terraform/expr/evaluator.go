@@ -98,6 +98,12 @@ type Caller interface {
 	Call(name string, args []cty.Value) (result cty.Value, ok bool)
 }
 
+// Calling tells a Caller where the call in hand is, and whether it is inside try or can.
+func (e *Evaluator) Calling() (at hcl.Range, isInTry bool) { return e.at, e.inTry }
+
+// Failed is what a Caller returns for a call that is an error.
+func Failed() cty.Value { return failed }
+
 // A Scope is what an expression can refer to.
 type Scope struct {
 	names  Names

@@ -1,37 +1,107 @@
 package terragrunt
 
 import (
-	"slices"
-	"sync"
+	"path/filepath"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
-// dependency returns what dependency.NAME gives.
-func (f *file) dependency(name string) (cty.Value, bool) {
-	u := f.unit
-	for _, layer := range append([]*file{f.subject}, f.subject.merged()...) {
-		for _, block := range layer.blocks("dependency") {
-			attribute, ok := block.Body.Attributes["config_path"]
-			if !ok || !slices.Equal(block.Labels, []string{name}) {
-				continue
-			}
-			path, ok := layer.knownText(attribute.Expr)
-			if !ok {
-				return cty.NilVal, false
-			}
-			key := f.subject.dir + " dependency." + name
-			if _, seen := u.unknowns[key]; !seen {
-				outputs := sync.OnceValue(func() cty.Value { return u.host.Outputs(f.subject.resolve(path), layer.rangeOf(block.DefRange())) })
-				u.unknowns[key] = u.evaluator.Object("dependency."+name, func(attribute string) (cty.Value, bool) {
-					if attribute == "outputs" {
-						return outputs(), true
-					}
-					return u.evaluator.Input(attribute), true
-				})
-			}
-			return u.unknowns[key], true
+// dependency returns what dependency.NAME gives in a file that is evaluated on its own behalf.
+func (f *file) dependency(name string) cty.Value {
+	blocks := f.blockStack("dependency", name)
+	label := "dependency." + name
+	if len(blocks) == 0 {
+		return f.unknown(label)
+	}
+	if _, seen := f.dependencies[name]; !seen {
+		d := &dependency{blockStack: blocks, owner: f, label: label}
+		f.dependencies[name] = f.evaluator.Object(label, d.attribute)
+	}
+	return f.dependencies[name]
+}
+
+func (f *file) allDependencies() cty.Value {
+	if f.incomplete {
+		return f.unknown("dependency")
+	}
+	all := map[string]cty.Value{}
+	for _, layer := range f.layers() {
+		for _, syntax := range layer.blocks("dependency") {
+			name := block{layer, syntax}.label()
+			all[name] = f.dependency(name)
 		}
 	}
-	return cty.NilVal, false
+	return cty.ObjectVal(all)
+}
+
+// A dependency is another unit, as the dependency blocks of one name describe it.
+type dependency struct {
+	blockStack
+	// owner is the file from whose folder the path is taken.
+	owner *file
+	label string
+	// outputs is cty.NilVal until they are asked for.
+	outputs cty.Value
+}
+
+func (d *dependency) attribute(name string) (cty.Value, bool) {
+	switch name {
+	case "outputs":
+		if d.outputs.Type() == cty.NilType {
+			d.outputs = cty.StringVal(partial.Anonymous) // What a cycle sees.
+			d.outputs = d.findOutputs()
+		}
+		return d.outputs, true
+	case "inputs":
+		return d.inputs(), true
+	}
+	return d.owner.unknown(d.label + "." + name), true
+}
+
+// findOutputs never gives mock outputs, which only stand in for the real ones until those exist.
+func (d *dependency) findOutputs() cty.Value {
+	isEnabled := flag(d.setting("enabled").value, true)
+	isFetched := isEnabled.And(flag(d.setting("skip_outputs").value, false).Not())
+	dir, isKnown := d.dir()
+	switch {
+	case isFetched == partial.No && !d.setting("mock_outputs").isGiven():
+		return cty.EmptyObjectVal
+	case isFetched == partial.No:
+		return d.giveUp("outputs", "it gives only its mock outputs")
+	case isFetched == partial.Unknown:
+		return d.giveUp("outputs", "it may be disabled")
+	case !isKnown:
+		return d.giveUp("outputs", "its path cannot be worked out")
+	}
+	return d.owner.host.Outputs(dir, d.blockStack[0].at())
+}
+
+func (d *dependency) inputs() cty.Value {
+	dir, ok := d.dir()
+	if !ok {
+		return d.giveUp("inputs", "its path cannot be worked out")
+	}
+	other, err := d.owner.openUnit(dir)
+	if err != nil || other.own == nil {
+		return d.giveUp("inputs", "it could not be read")
+	}
+	return other.own.inputs()
+}
+
+// dir returns the other unit's folder, which config_path may name by its file.
+func (d *dependency) dir() (string, bool) {
+	path, ok := knownText(d.setting("config_path").value)
+	if IsUnitFile(filepath.Base(path)) {
+		path = filepath.Dir(path)
+	}
+	return d.owner.resolve(path), ok
+}
+
+func (d *dependency) giveUp(attribute, reason string) cty.Value {
+	name := d.label + "." + attribute
+	d.owner.skip(model.UnknownValue, d.blockStack[0].at(), name+" is unknown: "+reason)
+	return d.owner.evaluator.Input(name)
 }

@@ -3,7 +3,6 @@ package terragrunt
 import (
 	"errors"
 	"io/fs"
-	"maps"
 	"path/filepath"
 	"slices"
 
@@ -18,88 +17,141 @@ import (
 	"github.com/rolecall/rolecall/internal/source"
 )
 
+// A run is one evaluation of a unit or a stack, which all the files that it reads share.
+type run struct {
+	*Estate
+	// dir is where Terragrunt runs.
+	dir string
+	// component is the block of a stack that generates dir, or nil.
+	component *component
+	// opened has, by path, the files that are evaluated on their own behalf.
+	opened map[string]*file
+	// role is the unit's iam_role, once that is worked out.
+	role string
+	// emptyDefaults has the environment variables for which get_env gave an empty default.
+	emptyDefaults []string
+	// faults joins the syntax errors of the files.
+	faults error
+}
+
+func (e *Estate) newRun(dir string, generatedBy *component) *run {
+	return &run{Estate: e, dir: dir, component: generatedBy, opened: map[string]*file{}}
+}
+
 // A file is one Terragrunt configuration, in the setting in which it is evaluated.
 type file struct {
-	unit *Unit
-	dir  string
-	text *source.File
-	body *hclsyntax.Body
+	*run
+	// folder is the one that Terragrunt finds it in.
+	folder string
+	text   *source.File
+	body   *hclsyntax.Body
 	// subject is the file on whose behalf it is evaluated: the one that includes it, or itself.
 	subject *file
 	// name and strategy are those of the include block that brought it in.
 	name, strategy string
 	includes       []*file
-	locals         map[string]hclsyntax.Expression
-	values         map[hclsyntax.Expression]cty.Value
+	// autoinclude is what a unit's stack lays over its file, or nil. In that, overlaid is the unit's file.
+	autoinclude, overlaid *file
+	// incomplete says that an included file could not be read.
+	incomplete bool
+
+	locals       map[string]hclsyntax.Expression
+	values       map[hclsyntax.Expression]cty.Value
+	dependencies map[string]cty.Value
 }
 
-// open reads a file. includer is nil for the unit's own, and for one that read_terragrunt_config names.
-func (u *Unit) open(path string, includer *file) (*file, error) {
-	text, err := u.host.ReadUnitFile(path)
+// open reads a file that is evaluated on its own behalf, with those that it includes.
+func (r *run) open(path string) (*file, error) {
+	if f, ok := r.opened[path]; ok {
+		return f, nil
+	}
+	f, err := r.parse(path)
 	if err != nil {
 		return nil, err
 	}
-	body, err := config.ParseNative(text)
+	r.opened[path] = f
+	// Terragrunt allows one level of includes.
+	for _, block := range f.blocks("include") {
+		f.include(block)
+	}
+	return f, nil
+}
+
+func (r *run) parse(path string) (*file, error) {
+	text, err := r.read(path)
+	if err != nil {
+		return nil, err
+	}
+	body, err := parseBody(text)
 	if err != nil {
 		if filepath.Ext(path) == ".hcl" {
-			u.err = errors.Join(u.err, err)
+			r.faults = errors.Join(r.faults, err)
 		}
 		return nil, err
 	}
 	f := &file{
-		unit: u, dir: filepath.Dir(path), text: text, body: body, subject: includer,
-		locals: map[string]hclsyntax.Expression{}, values: map[hclsyntax.Expression]cty.Value{},
+		run: r, folder: filepath.Dir(path), text: text, body: body,
+		locals:       map[string]hclsyntax.Expression{},
+		values:       map[hclsyntax.Expression]cty.Value{},
+		dependencies: map[string]cty.Value{},
 	}
+	f.subject = f
 	for _, block := range f.blocks("locals") {
 		for name, attribute := range block.Body.Attributes {
 			f.locals[name] = attribute.Expr
 		}
 	}
-	// Terragrunt allows one level of includes.
-	if includer == nil {
-		f.subject = f
-		u.opened[path] = f
-		if u.own == nil {
-			u.own = f
-		}
-		for _, block := range f.blocks("include") {
-			f.include(block)
-		}
-	}
 	return f, nil
 }
 
-func (f *file) include(block *hclsyntax.Block) {
-	argument := func(name string) (text string, ok bool) {
-		if attribute, given := block.Body.Attributes[name]; given {
-			return f.knownText(attribute.Expr)
-		}
-		return "", false
+func parseBody(text *source.File) (*hclsyntax.Body, error) {
+	if filepath.Ext(text.Path) != ".json" {
+		return config.ParseNative(text)
 	}
-	reason := "its path cannot be worked out, or no such file lies above the unit"
-	if path, ok := argument("path"); ok {
-		included, err := f.unit.open(f.resolve(path), f)
-		if err == nil {
-			if len(block.Labels) > 0 {
-				included.name = block.Labels[0]
-			}
-			included.strategy, _ = argument("merge_strategy")
-			f.includes = append(f.includes, included)
-			return
-		}
-		reason = err.Error()
+	labelCounts := map[string]int{"locals": 0, "terraform": 0, "exclude": 0, "include": 1, "dependency": 1, "feature": 1}
+	body, err := config.ParseJSON(text, labelCounts)
+	if err != nil || slices.ContainsFunc(body.Blocks, func(block *hclsyntax.Block) bool { return block.Type == "include" }) {
+		return body, err
 	}
-	f.unit.incomplete = true
-	f.unit.host.Skip(model.Unchecked{
-		Kind: model.MissingFile, At: f.rangeOf(block.DefRange()), Reason: "an included file was not read: " + reason,
-	})
+	labelCounts["include"] = 0 // Its label may be left out.
+	return config.ParseJSON(text, labelCounts)
 }
 
-// merged returns the included files that are merged in, the one that wins first.
-func (f *file) merged() []*file {
-	files := slices.DeleteFunc(slices.Clone(f.includes), func(included *file) bool { return included.strategy == "no_merge" })
-	slices.Reverse(files)
-	return files
+func (f *file) include(syntax *hclsyntax.Block) {
+	include := block{f, syntax}
+	included, err := f.parseIncluded(include.argument("path"))
+	if err != nil {
+		f.incomplete = true
+		f.skip(model.MissingFile, include.at(), "an included file was not read: "+err.Error())
+		return
+	}
+	included.subject = f
+	included.name = include.label()
+	included.strategy, _ = knownText(include.argument("merge_strategy"))
+	f.includes = append(f.includes, included)
+}
+
+func (f *file) parseIncluded(path cty.Value) (*file, error) {
+	name, ok := knownText(path)
+	if !ok {
+		return nil, errors.New("its path cannot be worked out, or no such file lies above the unit")
+	}
+	return f.parse(f.resolve(name))
+}
+
+// layers returns the file and those that are merged with it, the one that wins first.
+func (f *file) layers() []*file {
+	var layers []*file
+	if f.autoinclude != nil {
+		layers = append(layers, f.autoinclude)
+	}
+	layers = append(layers, f)
+	for _, included := range slices.Backward(f.includes) {
+		if included.strategy != "no_merge" {
+			layers = append(layers, included)
+		}
+	}
+	return layers
 }
 
 func (f *file) blocks(kind string) []*hclsyntax.Block {
@@ -112,7 +164,7 @@ func (f *file) resolve(path string) string {
 	if filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}
-	return filepath.Join(f.dir, path)
+	return filepath.Join(f.folder, path)
 }
 
 func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }
@@ -120,79 +172,7 @@ func isAbsent(err error) bool { return errors.Is(err, fs.ErrNotExist) }
 func (f *file) eval(expression hclsyntax.Expression) cty.Value {
 	if _, done := f.values[expression]; !done {
 		f.values[expression] = cty.StringVal(partial.Anonymous) // What a cycle sees.
-		f.values[expression] = f.unit.evaluator.Eval(expression, expr.NewScope(f))
+		f.values[expression] = f.evaluator.Eval(expression, expr.NewScope(f))
 	}
 	return f.values[expression]
-}
-
-func (f *file) knownText(expression hclsyntax.Expression) (string, bool) {
-	text, ok := expr.Text(f.eval(expression))
-	return text, ok && partial.Known(text)
-}
-
-func (f *file) inputs() cty.Value {
-	if attribute, ok := f.body.Attributes["inputs"]; ok {
-		return f.eval(attribute.Expr)
-	}
-	return cty.EmptyObjectVal
-}
-
-func (f *file) allLocals() cty.Value {
-	values := map[string]cty.Value{}
-	for _, name := range slices.Sorted(maps.Keys(f.locals)) {
-		values[name] = f.eval(f.locals[name])
-	}
-	return cty.ObjectVal(values)
-}
-
-// value is the file as another sees it, through include or read_terragrunt_config.
-func (f *file) value() cty.Value {
-	return f.unit.evaluator.Object("", func(name string) (cty.Value, bool) {
-		switch {
-		case name == "locals":
-			return f.allLocals(), true
-		case name == "inputs" && len(f.blocks("include")) == 0:
-			return f.inputs(), true
-		}
-		return f.unit.evaluator.Unknown(name), true
-	})
-}
-
-// Resolve implements expr.Names.
-func (f *file) Resolve(reference hcl.Traversal) (cty.Value, int) {
-	var name string
-	if len(reference) > 1 {
-		if step, ok := reference[1].(hcl.TraverseAttr); ok {
-			name = step.Name
-		}
-	}
-	switch reference.RootName() {
-	case "local":
-		if local, ok := f.locals[name]; ok {
-			return f.eval(local), 2
-		}
-		return f.allLocals(), 1
-	case "dependency":
-		if value, ok := f.dependency(name); ok {
-			return value, 2
-		}
-	case "include":
-		for _, included := range f.includes {
-			switch included.name {
-			case "":
-				return included.value(), 1
-			case name:
-				return included.value(), 2
-			}
-		}
-	}
-	return f.unit.unknown(reference.RootName()), 1
-}
-
-// unknown gives one hole for each name, so that two uses of a dependency's output are seen to be equal.
-func (u *Unit) unknown(name string) cty.Value {
-	if _, ok := u.unknowns[name]; !ok {
-		u.unknowns[name] = u.evaluator.Input(name)
-	}
-	return u.unknowns[name]
 }

@@ -1,11 +1,9 @@
-// Package terragrunt reads a Terragrunt unit: which module it deploys, and with which inputs. It runs nothing.
-// What only Terragrunt could work out, such as a dependency's outputs or the environment, is unknown.
 package terragrunt
 
 import (
+	"bytes"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -13,157 +11,169 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
-// FileName is the file that makes a folder a unit.
-const FileName = "terragrunt.hcl"
-
-// A Host gives a unit the files that it may read, and hears of what could not be.
-type Host interface {
-	// ReadUnitFile takes an absolute path.
-	ReadUnitFile(path string) (*source.File, error)
-	// Exists reports whether there is a file or folder at an absolute path that may be read.
-	Exists(path string) bool
-	// Outputs returns, as an object, the outputs of the unit in an absolute folder, which the dependency block
-	// at a range names. It is asked only when an output is used, and once for each block.
-	Outputs(dir string, at source.Range) cty.Value
-	Skip(model.Unchecked)
-}
-
-// A Unit is a terragrunt.hcl with all that it includes.
+// A Unit is a terragrunt.hcl with all that it includes. Its folders are absolute.
 type Unit struct {
-	// Source is the absolute folder of the module. It is empty if the unit names none, or it is Elsewhere.
-	Source string
-	// Elsewhere says that the module is remote, or that its place cannot be worked out.
-	Elsewhere bool
-	// At is where the source is given.
+	// Files is the folder of the unit's own files. For a unit of a stack, that is the one that the stack copies.
+	Files string
+	// Module is the folder of the module that it deploys, which is Files if it names none.
+	Module string
+	// IsFromCache says that Module is Terragrunt's own copy of a remote source, in which it has run before.
+	IsFromCache bool
+	// Unread says why the unit or its module could not be read. Its Kind is "" if they could.
+	Unread model.Unchecked
+	// At is the line of the user's own that names the module, or the unit that names it.
 	At source.Range
+	// Role is its iam_role, or nil.
+	Role *Role
+	// InStack says that a stack generates it.
+	InStack bool
 
-	host      Host
-	evaluator *expr.Evaluator
-	own       *file
-	// layers are the unit's file and those merged into it, the one that wins first.
-	layers []*file
-	// incomplete says that an included file could not be read.
-	incomplete bool
-	// opened has, by path, the files that are evaluated on their own behalf.
-	opened   map[string]*file
-	unknowns map[string]cty.Value
-	// err joins the syntax errors of the files.
-	err error
+	*run
+	// own is nil if the unit could not be read.
+	own *file
 }
 
-// Read reads the unit in an absolute folder. Its values belong to the evaluator.
-func Read(dir string, evaluator *expr.Evaluator, host Host) (*Unit, error) {
-	u := &Unit{host: host, evaluator: evaluator, opened: map[string]*file{}, unknowns: map[string]cty.Value{}}
-	var err error
-	if u.own, err = u.open(filepath.Join(dir, FileName), nil); err != nil {
+// A Role is one that Terragrunt assumes before it runs Terraform.
+type Role struct {
+	ARN string
+	At  source.Range
+	// Duration is in seconds, or null.
+	Duration   cty.Value
+	DurationAt source.Range
+	// ByWebIdentity says that a token is exchanged for it, so it takes no other credentials.
+	ByWebIdentity bool
+}
+
+// A State is where a unit's remote_state keeps the state.
+type State struct {
+	Backend string
+	// Config has the arguments of the backend.
+	Config map[string]cty.Value
+	At     source.Range
+}
+
+// Unit reads the unit in a folder, which a stack may have yet to generate. It returns nil if there is none.
+func (e *Estate) Unit(dir string) (*Unit, error) {
+	u, err := e.openUnit(dir)
+	if isAbsent(err) {
+		return nil, nil
+	}
+	if err != nil || u.own == nil {
+		return u, err
+	}
+	// A fault in a file that the source needs is an error. One that is met later is listed where it is met.
+	address := u.own.blockStack("terraform", "").setting("source")
+	if u.faults != nil && !u.InStack {
+		return nil, u.faults
+	}
+	u.findRole()
+	u.findModule(address)
+	return u, nil
+}
+
+// openUnit parses a unit and what it includes. One that a stack generates, and that cannot be had, is only Unread.
+func (e *Estate) openUnit(dir string) (*Unit, error) {
+	if u, ok := e.units[dir]; ok {
+		return u, nil
+	}
+	generatedBy := e.componentAt(dir)
+	u := &Unit{run: e.newRun(dir, generatedBy), InStack: generatedBy != nil}
+	if u.InStack && generatedBy.err != nil {
+		u.giveUp(model.RemoteUnit, generatedBy.ownPlace(), generatedBy.err)
+		return u, nil
+	}
+	e.units[dir] = u
+	path := e.unitFileIn(dir)
+	u.Files = filepath.Dir(e.locate(path))
+	own, err := u.open(path)
+	switch {
+	case err != nil && u.InStack:
+		u.giveUp(model.MissingFile, generatedBy.ownPlace(), err)
+		return u, nil
+	case err != nil && !isAbsent(err) && filepath.Base(path) == jsonFileName:
+		u.giveUp(model.MissingFile, source.New(repository.Relative(path), nil).Range(0, 0), err)
+		return u, nil
+	case err != nil:
+		delete(e.units, dir)
 		return nil, err
 	}
-	u.layers = append([]*file{u.own}, u.own.merged()...)
-	u.findSource()
-	u.noteGenerated()
-	return u, u.err
+	u.own = own
+	if u.InStack {
+		own.autoinclude = generatedBy.autoinclude(own)
+	}
+	return u, nil
 }
 
-func (u *Unit) findSource() {
-	u.Elsewhere = u.incomplete
-	u.At = u.own.text.Range(0, 0)
-	for _, layer := range u.layers {
-		for _, block := range layer.blocks("terraform") {
-			attribute, ok := block.Body.Attributes["source"]
-			if !ok {
-				continue
-			}
-			address, ok := layer.knownText(attribute.Expr)
-			u.At = layer.rangeOf(attribute.SrcRange)
-			u.Elsewhere = !ok || isRemote(address)
-			if !u.Elsewhere {
-				address, _, _ = strings.Cut(strings.TrimPrefix(address, "file://"), "?")
-				u.Source = u.own.resolve(address)
-			}
-			return
+func (u *Unit) giveUp(kind model.UncheckedKind, at source.Range, cause error) {
+	u.Unread = model.Unchecked{Kind: kind, At: at, Reason: u.holes.Display(cause.Error())}
+}
+
+func (u *Unit) findRole() {
+	given := u.own.attribute("iam_role")
+	u.role, _ = expr.Text(given.value)
+	if u.role == "" {
+		return
+	}
+	duration := u.own.attribute("iam_assume_role_duration")
+	u.Role = &Role{ARN: u.role, At: given.at, Duration: duration.value, DurationAt: duration.at}
+	// The token is a secret, and so is not evaluated.
+	for _, layer := range u.own.layers() {
+		if layer.body.Attributes["iam_web_identity_token"] != nil {
+			u.Role.ByWebIdentity = true
 		}
 	}
 }
 
-// isRemote reports whether a source starts with a scheme or a host. Unlike Terraform, Terragrunt takes
-// a path with no "./" for a local one.
-func isRemote(address string) bool {
-	host, _, _ := strings.Cut(address, "/")
-	return !filepath.IsAbs(address) && host != "file:" && strings.ContainsAny(strings.Trim(host, "."), ".:@")
+// MayBeOnlyIncluded reports whether the file has nothing that marks it as a unit's own: no source, no include,
+// and no resource in a generate block.
+func (u *Unit) MayBeOnlyIncluded() bool {
+	declaresResource := bytes.Contains(u.own.text.Text, []byte(`resource "`)) || bytes.Contains(u.own.text.Text, []byte(`module "`))
+	return u.Module == u.Files && len(u.own.blocks("include")) == 0 && !declaresResource
 }
 
-// noteGenerated reports as unchecked the resources that Terragrunt would write into the module.
-func (u *Unit) noteGenerated() {
-	for _, layer := range u.layers {
-		for _, block := range layer.blocks("generate") {
-			text := layer.rangeOf(block.Range())
-			_, hasResource := text.Find(`resource "`)
-			if _, hasModule := text.Find(`module "`); hasResource || hasModule {
-				u.host.Skip(model.Unchecked{
-					Kind: model.MissingFile, At: layer.rangeOf(block.DefRange()),
-					Reason: "the resources in a generated file were not read",
-				})
-			}
+// State returns the unit's remote_state, or nil.
+func (u *Unit) State() *State {
+	given := u.own.remoteState()
+	if !given.isGiven() {
+		return nil
+	}
+	backend, ok := knownText(u.member(given.value, "backend"))
+	if !ok {
+		u.skip(model.UnknownValue, given.at, "the backend of remote_state cannot be worked out")
+		return nil
+	}
+	state := &State{Backend: backend, Config: map[string]cty.Value{}, At: given.at}
+	arguments, _ := u.evaluator.Elements(u.member(given.value, "config"))
+	for _, argument := range arguments {
+		name, ok := knownText(argument.Key)
+		if ok && argument.Maybe {
+			state.Config[name] = u.evaluator.Either(argument.Value, null)
+		} else if ok {
+			state.Config[name] = argument.Value
 		}
 	}
+	return state
 }
 
-// Input returns what the unit gives a variable, which is null if it gives nothing.
-func (u *Unit) Input(name string) cty.Value {
-	e := u.evaluator
-	value := cty.NullVal(cty.DynamicPseudoType)
-	if u.incomplete {
-		value = e.Input("var." + name)
+// Exclusion returns the place that certainly keeps the unit from being applied with the others, if there is one.
+func (u *Unit) Exclusion() (source.Range, bool) {
+	if u.own == nil {
+		return source.Range{}, false
 	}
-	deep := slices.ContainsFunc(u.layers, func(layer *file) bool { return layer.strategy == "deep" })
-	for _, layer := range slices.Backward(u.layers) {
-		given, certain, ok := e.Lookup(layer.inputs(), name)
-		switch {
-		case !ok:
-		case !certain:
-			value = e.Input("var." + name)
-		case deep:
-			value = u.mergeDeep(value, given)
-		default:
-			value = given
-		}
+	// An included file sets skip so as not to be run itself, which says nothing of the units that include it.
+	if skip := u.own.settingIn(u.own.body, "skip"); flag(skip.value, false) == partial.Yes {
+		return skip.at, true
 	}
-	return value
-}
-
-// mergeDeep joins lists and merges maps. Whatever may be either makes the result unknown.
-func (u *Unit) mergeDeep(under, over cty.Value) cty.Value {
-	e := u.evaluator
-	_, isText := expr.Text(over)
-	isScalar := isText && !isOpaque(over)
-	if isScalar || under.IsNull() || over.IsNull() {
-		return over
+	exclude := u.own.blockStack("exclude", "")
+	if flag(exclude.setting("if").value, false) != partial.Yes {
+		return source.Range{}, false
 	}
-	lower, _ := e.Elements(under)
-	upper, _ := e.Elements(over)
-	switch {
-	case isOpaque(under) || isOpaque(over) || expr.IsMapping(under) != expr.IsMapping(over):
-		return e.Unknown("")
-	case !expr.IsMapping(over):
-		return e.Tuple(append(lower, upper...))
-	}
-	for _, element := range upper {
-		i := slices.IndexFunc(lower, func(other expr.Element) bool { return other.Key.RawEquals(element.Key) })
-		switch {
-		case i < 0:
-			lower = append(lower, element)
-		case element.Maybe || lower[i].Maybe:
-			lower[i].Value = e.Unknown("")
-		default:
-			lower[i].Value = u.mergeDeep(lower[i].Value, element.Value)
-		}
-	}
-	return e.Mapping(lower)
-}
-
-func isOpaque(v cty.Value) bool {
-	text, _ := expr.Text(v)
-	return partial.Opaque(text)
+	actions, _ := u.evaluator.Elements(exclude.setting("actions").value)
+	return exclude[0].at(), slices.ContainsFunc(actions, func(action expr.Element) bool {
+		name, _ := expr.Text(action.Value)
+		return !action.Maybe && slices.Contains([]string{"apply", "all", "all_except_output"}, name)
+	})
 }

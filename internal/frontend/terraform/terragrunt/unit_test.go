@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -12,41 +13,94 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
-// An estate is files by their absolute paths. It is the host of a unit and of its evaluator.
-type estate map[string]string
-
-func (e estate) ReadUnitFile(path string) (*source.File, error) {
-	if !e.Exists(path) {
-		return nil, fs.ErrNotExist
-	}
-	return source.New(path, []byte(e[path])), nil
+// A testHost is files by their absolute paths. It is the host of an estate and of its evaluator.
+type testHost struct {
+	files fstest.MapFS
+	// skipped has the reasons of what was listed.
+	skipped []string
 }
 
-func (estate) Outputs(string, source.Range) cty.Value               { return cty.StringVal(partial.Anonymous) }
-func (e estate) Exists(path string) bool                            { return e[path] != "" }
-func (estate) Skip(model.Unchecked)                                 {}
-func (estate) FileFunction(string) (function.Function, bool)        { return function.Function{}, false }
-func (estate) Template(string, string) (hclsyntax.Expression, bool) { return nil, false }
-func (estate) Rendered(string, hcl.Range)                           {}
-func (estate) Unreadable(string, hcl.Range)                         {}
-func (estate) OverLimit(hcl.Range, string)                          {}
+func (h *testHost) ReadUnitFile(path string) (*source.File, error) {
+	text, err := h.files.ReadFile(path[1:])
+	return source.New(path, text), err
+}
+
+func (h *testHost) Exists(path string) bool {
+	_, err := h.files.Stat(path[1:])
+	return err == nil
+}
+
+func (h *testHost) ReadDir(dir string) ([]fs.DirEntry, error) { return h.files.ReadDir(dir[1:]) }
+func (h *testHost) Skip(unchecked model.Unchecked)            { h.skipped = append(h.skipped, unchecked.Reason) }
+
+// Remote has only the registry's modules.
+func (*testHost) Remote(address string) (string, error) {
+	if strings.HasPrefix(address, "tfr://") {
+		return "/registry", nil
+	}
+	return "", remote.ErrNotFetched
+}
+
+// Outputs gives the dependency's folder as the output "dir".
+func (*testHost) Outputs(dir string, _ source.Range) cty.Value {
+	return cty.ObjectVal(map[string]cty.Value{"dir": cty.StringVal(dir)})
+}
+
+func (*testHost) UseCopy(remote.Package)                               {}
+func (*testHost) Account() string                                      { return "111111111111" }
+func (*testHost) FileFunction(string) (function.Function, bool)        { return function.Function{}, false }
+func (*testHost) Template(string, string) (hclsyntax.Expression, bool) { return nil, false }
+func (*testHost) Rendered(string, hcl.Range)                           {}
+func (*testHost) Unreadable(string, hcl.Range)                         {}
+func (*testHost) OverLimit(hcl.Range, string)                          {}
+
+func newTestEstate(files ...map[string]string) *Estate {
+	host := &testHost{files: fstest.MapFS{}}
+	for _, some := range files {
+		for path, text := range some {
+			host.files[path[1:]] = &fstest.MapFile{Data: []byte(text + "\n")}
+		}
+	}
+	holes := &partial.Holes{}
+	return NewEstate(host, expr.New(holes, host), holes, map[string]string{"STAGE": "prod"})
+}
+
+func skipped(e *Estate) string { return strings.Join(e.host.(*testHost).skipped, "\n") }
+
+var neighbours = map[string]string{
+	"/modules/app/main.tf":          ``,
+	"/live/prod/app/a.tfvars":       `x = 1`,
+	"/live/prod/env.hcl":            `locals { name = "prod" }`,
+	"/live/prod/other.hcl":          `inputs = { x = "other" }`,
+	"/live/prod/needs.hcl":          `dependency "vpc" { config_path = "../vpc" }`,
+	"/live/prod/loop.hcl":           `locals { x = read_terragrunt_config("../loop.hcl").locals.x }`,
+	"/live/prod/vpc/terragrunt.hcl": includeRoot + `inputs = { name = "main" }`,
+	"/live/root.hcl": `terraform { source = "${get_parent_terragrunt_dir()}/../modules//${basename(get_terragrunt_dir())}" }
+		inputs = { x = "root:${path_relative_to_include()}", m = { a = "1", b = "1" } }`,
+}
 
 func read(text string) (*Unit, error) {
-	files := estate{
-		"/live/prod/app/terragrunt.hcl": text + "\n",
-		"/live/prod/app/a.tfvars":       `x = 1`,
-		"/live/prod/env.hcl":            `locals { name = "prod" }`,
-		"/live/prod/other.hcl":          `inputs = { x = "other" }`,
-		"/live/prod/loop.hcl":           `locals { x = read_terragrunt_config("../loop.hcl").locals.x }`,
-		"/live/root.hcl": `terraform { source = "${get_parent_terragrunt_dir()}/../modules//${basename(get_terragrunt_dir())}" }
-			inputs = { x = "root:${path_relative_to_include()}", m = { a = "1", b = "1" } }`,
+	return newTestEstate(neighbours, map[string]string{"/live/prod/app/terragrunt.hcl": text}).Unit("/live/prod/app")
+}
+
+func mustRead(t *testing.T, text string) *Unit {
+	t.Helper()
+	u, err := read(text)
+	if err != nil {
+		t.Fatal(err)
 	}
-	return Read("/live/prod/app", expr.New(&partial.Holes{}, files), files)
+	return u
+}
+
+// dependsOnVPC spells a dependency block with more arguments.
+func dependsOnVPC(arguments ...string) string {
+	return "dependency \"vpc\" {\nconfig_path = \"../vpc\"\n" + strings.Join(arguments, "\n") + "\n}\n"
 }
 
 const includeRoot = "include \"root\" { path = find_in_parent_folders(\"root.hcl\") }\n"
@@ -82,7 +136,24 @@ var inputs = []struct{ text, name, want string }{
 	{`inputs = { x = read_terragrunt_config("absent.hcl", { locals = { name = "fallback" } }).locals.name }`, "x", "fallback"},
 	{`inputs = { x = read_terragrunt_config("../loop.hcl").locals.x }`, "x", "?"},
 	{`inputs = { x = dependency.vpc.outputs.id }`, "x", "?"},
-	{`inputs = { x = get_env("HOME", "fallback") }`, "x", "?"},
+	{`inputs = { x = get_env("HOME", "fallback") }`, "x", "fallback"},
+	{`inputs = { x = get_env("STAGE", "fallback") }`, "x", "prod"},
+	{`inputs = { x = get_env("HOME") }`, "x", "?"},
+	{`inputs = { x = run_cmd("echo", "a") }`, "x", "?"},
+	{`inputs = { x = yamldecode(sops_decrypt_file("a.tfvars")).x }`, "x", "?"},
+	{`inputs = jsondecode(read_tfvars_file("a.tfvars"))`, "x", "1"},
+	{`inputs = { x = try(read_terragrunt_config(find_in_parent_folders("absent.hcl")).locals.name, "none") }`, "x", "none"},
+	{`inputs = read_terragrunt_config("../vpc").inputs`, "x", "root:prod/vpc"},
+	{`inputs = { x = get_aws_account_id() }`, "x", "111111111111"},
+	{"iam_role = \"arn:aws:iam::222222222222:role/a\"\n" + `inputs = { x = get_aws_account_id() }`, "x", "222222222222"},
+	{"feature \"a\" { default = \"on\" }\n" + `inputs = { x = feature.a.value }`, "x", "on"},
+	{dependsOnVPC(`mock_outputs = { dir = "mock" }`) + `inputs = { x = dependency.vpc.outputs.dir }`, "x", "/live/prod/vpc"},
+	{dependsOnVPC(`mock_outputs = { dir = "mock" }`, `skip_outputs = true`) + `inputs = dependency.vpc.outputs`, "dir", "?"},
+	{dependsOnVPC(`enabled = false`) + `inputs = { x = try(dependency.vpc.outputs.dir, "none") }`, "x", "none"},
+	{dependsOnVPC(`enabled = get_env("A") == "a"`) + `inputs = { x = dependency.vpc.outputs.dir }`, "x", "?"},
+	{dependsOnVPC() + `inputs = { x = dependency["vpc"].inputs.name }`, "x", "main"},
+	{"include \"a\" { path = \"../needs.hcl\" }\n" + `inputs = { x = dependency.vpc.outputs.dir }`, "x", "/live/prod/vpc"},
+	{`inputs = { x = read_terragrunt_config("../needs.hcl").dependency.vpc.outputs.dir }`, "x", "/live/vpc"},
 	{includeRoot + `inputs = merge({ y = 1 }, dependency.vpc.outputs)`, "x", "?"},
 }
 
@@ -104,18 +175,22 @@ func TestSource(t *testing.T) {
 		`"."`:                          "/live/prod/app",
 		`"modules/app"`:                "/live/prod/app/modules/app",
 		`"file:///modules/app?ref=v1"`: "/modules/app",
-		`"git::https://example.com/modules.git//app"`: "",
-		`"git@example.com:team/modules.git//app"`:     "",
-		`"example.com/team/modules//app"`:             "",
-		`"tfr:///team/app/aws?version=1.0.0"`:         "",
-		`"${get_env("MODULES")}/app"`:                 "",
+		`"git::https://example.com/modules.git//app"`:                            "",
+		`"git@example.com:team/modules.git//app"`:                                "",
+		`"example.com/team/modules//app"`:                                        "",
+		`"tfr:///team/app/aws?version=1.0.0"`:                                    "/registry",
+		`"${get_env("MODULES", "/modules")}/app"`:                                "/modules/app",
+		`get_env("STAGE") == "prod" ? "/modules/app" : "/other"`:                 "/modules/app",
+		`get_env("A") == "a" ? "example.com/team/modules//app" : "/modules/app"`: "/modules/app",
+		`"${get_env("A") == "a" ? "/absent" : "/modules"}//app"`:                 "/modules/app",
+		`"${get_env("MODULES")}/app"`:                                            "",
 	} {
 		u, err := read(includeRoot + "terraform { source = " + address + " }")
-		if err != nil || u.Source != want || u.Elsewhere != (want == "") {
+		if err != nil || u.Module != want || (u.Unread.Kind != "") != (want == "") {
 			t.Errorf("%s gives %+v, %v; want %q", address, u, err, want)
 		}
 	}
-	if u, err := read(includeRoot); err != nil || u.Source != "/modules/app" {
+	if u, err := read(includeRoot); err != nil || u.Module != "/modules/app" {
 		t.Errorf("an included source gives %+v, %v", u, err)
 	}
 }
@@ -142,6 +217,50 @@ func TestVarFiles(t *testing.T) {
 	}
 }
 
+func TestWhatIsUnknownIsListed(t *testing.T) {
+	for text, want := range map[string]string{
+		`inputs = { x = get_env("TOKEN") }`:                                                   "pass --env TOKEN=VALUE",
+		`inputs = { x = run_cmd("echo") }`:                                                    "nothing is run",
+		`inputs = { x = sops_decrypt_file("a") }`:                                             "nothing is decrypted",
+		`inputs = { x = read_tfvars_file("absent.tfvars") }`:                                  "absent.tfvars",
+		`inputs = { x = values.x }`:                                                           "no stack",
+		`terraform { source = get_terraform_command() == "plan" ? "/modules/app" : "/live" }`: "only one choice was read",
+	} {
+		u := mustRead(t, text)
+		u.Input("x")
+		if got := skipped(u.Estate); !strings.Contains(got, want) {
+			t.Errorf("%s lists %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestExclusion(t *testing.T) {
+	for text, want := range map[string]bool{
+		`skip = true`:                                      true,
+		`skip = get_env("A") == "a"`:                       false,
+		"exclude {\nif = true\nactions = [\"all\"]\n}":     true,
+		"exclude {\nif = true\nactions = [\"destroy\"]\n}": false,
+		"exclude {\nif = false\nactions = [\"apply\"]\n}":  false,
+	} {
+		if _, got := mustRead(t, text).Exclusion(); got != want {
+			t.Errorf("%s gives %t", text, got)
+		}
+	}
+}
+
+func TestJSON(t *testing.T) {
+	for _, include := range []string{`{"path": "../../root.hcl"}`, `{"root": {"path": "../../root.hcl"}}`} {
+		text := `{"include": ` + include + `, "locals": {"a": "b"}, "inputs": {"y": "${local.a}"}}`
+		u, err := newTestEstate(neighbours, map[string]string{"/live/prod/app/terragrunt.hcl.json": text}).Unit("/live/prod/app")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := u.Module + " " + spell(u, u.Input("y")); got != "/modules/app b" {
+			t.Errorf("%s gives %s", text, got)
+		}
+	}
+}
+
 // FuzzRead fails by a panic, or by an error without a place.
 func FuzzRead(f *testing.F) {
 	for _, test := range inputs {
@@ -159,5 +278,7 @@ func FuzzRead(f *testing.F) {
 		u.Input("x")
 		u.Input("m")
 		u.VarFiles()
+		u.State()
+		u.Generate(func(string) *source.File { return nil })
 	})
 }

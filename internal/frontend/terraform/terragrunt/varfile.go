@@ -7,27 +7,41 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
 // VarFiles returns the absolute paths of the files that extra_arguments passes to an apply, and which beat
 // the inputs. complete is false if it may set variables in some other way.
 func (u *Unit) VarFiles() (paths []string, complete bool) {
-	var found varFiles
-	for _, layer := range slices.Backward(u.layers) {
-		for _, settings := range layer.blocks("terraform") {
-			for _, block := range settings.Body.Blocks {
-				if block.Type == "extra_arguments" {
-					found.addBlock(layer, block)
-				}
+	complete = true
+	for _, settings := range slices.Backward(u.own.blockStack("terraform", "")) {
+		// In JSON it is an argument.
+		if given := settings.file.settingIn(settings.syntax.Body, "extra_arguments"); given.isGiven() {
+			u.skip(model.UnknownValue, given.at, setsAnyVariable)
+			complete = false
+		}
+		for _, syntax := range settings.syntax.Body.Blocks {
+			if syntax.Type != "extra_arguments" {
+				continue
+			}
+			found := varFiles{unit: u}
+			found.addBlock(settings.file, syntax)
+			paths = append(paths, found.paths...)
+			if found.incomplete {
+				u.skip(model.UnknownValue, block{settings.file, syntax}.at(), setsAnyVariable)
+				complete = false
 			}
 		}
 	}
-	return found.paths, !found.incomplete
+	return paths, complete
 }
 
-// varFiles collects the files that extra_arguments blocks name.
+const setsAnyVariable = "it sets variables in a way that cannot be followed, so every variable is unknown"
+
+// varFiles collects the files that an extra_arguments block names.
 type varFiles struct {
+	unit  *Unit
 	paths []string
 	// incomplete says that variables may be set in some other way too.
 	incomplete bool
@@ -49,22 +63,22 @@ func (v *varFiles) addBlock(f *file, block *hclsyntax.Block) {
 	}
 	for _, argument := range list("arguments") {
 		if name, ok := strings.CutPrefix(argument, "-var-file="); ok {
-			v.addFile(f.unit, name, false)
+			v.addFile(name, false)
 		} else if strings.HasPrefix(strings.TrimLeft(argument, "-"), "var") {
 			v.incomplete = true
 		}
 	}
 	for _, name := range list("required_var_files") {
-		v.addFile(f.unit, name, false)
+		v.addFile(name, false)
 	}
 	for _, name := range list("optional_var_files") {
-		v.addFile(f.unit, name, true)
+		v.addFile(name, true)
 	}
 }
 
-func (v *varFiles) addFile(u *Unit, name string, isOptional bool) {
-	path := u.own.resolve(name)
-	_, err := u.host.ReadUnitFile(path)
+func (v *varFiles) addFile(name string, isOptional bool) {
+	path := v.unit.locate(v.unit.own.resolve(name))
+	_, err := v.unit.host.ReadUnitFile(path)
 	switch {
 	case err == nil:
 		v.paths = append(v.paths, path)
@@ -82,7 +96,7 @@ func (f *file) texts(block *hclsyntax.Block, name string) (texts []string, certa
 		return nil, true
 	}
 	certain = true
-	elements, _ := f.unit.evaluator.Elements(f.eval(attribute.Expr))
+	elements, _ := f.evaluator.Elements(f.eval(attribute.Expr))
 	for _, element := range elements {
 		text, _ := expr.Text(element.Value)
 		texts = append(texts, text)

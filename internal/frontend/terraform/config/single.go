@@ -1,0 +1,38 @@
+package config
+
+import (
+	"path/filepath"
+
+	"github.com/hashicorp/hcl/v2"
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/rolecall/rolecall/internal/source"
+)
+
+// ParseFile parses one configuration file as a module of its own.
+func ParseFile(file *source.File) (*Module, error) {
+	body, err := parseConfiguration(file)
+	if err != nil {
+		return nil, err
+	}
+	return FromSyntax(filepath.Dir(file.Path), file, body.Blocks)
+}
+
+// ParseJSON parses any file in HCL's JSON syntax. labelCounts has the members that are blocks, and the rest are arguments.
+func ParseJSON(file *source.File, labelCounts map[string]int) (*hclsyntax.Body, error) {
+	members, err := parseJSONObject(file)
+	if err != nil {
+		return nil, err
+	}
+	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
+	for _, m := range members {
+		if labels, isBlock := labelCounts[m.name]; isBlock {
+			body.Blocks = append(body.Blocks, jsonFile{file}.blocks(headerOf(m, labels), m.value)...)
+			continue
+		}
+		body.Attributes[m.name] = &hclsyntax.Attribute{
+			Name: m.name, Expr: jsonFile{file}.expression(m.value, false), SrcRange: hcl.RangeBetween(m.key.Range(), m.value.Range()),
+		}
+	}
+	return body, nil
+}

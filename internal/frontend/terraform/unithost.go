@@ -1,0 +1,79 @@
+package terraform
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/source/repository"
+)
+
+// A unitHost is a root as package terragrunt sees it.
+type unitHost struct{ *Root }
+
+// ReadUnitFile implements terragrunt.Host.
+func (h unitHost) ReadUnitFile(path string) (*source.File, error) {
+	h.admitEstate(path)
+	file, err := h.files.read(path)
+	if errors.Is(err, source.ErrOutside) {
+		h.Skip(model.Refused(repository.Relative(path), err))
+	}
+	return file, err
+}
+
+// Exists implements terragrunt.Host.
+func (h unitHost) Exists(path string) bool {
+	h.admitEstate(path)
+	return source.Exists(h.loader.options.FS, path)
+}
+
+// ReadDir implements terragrunt.Host.
+func (h unitHost) ReadDir(dir string) ([]fs.DirEntry, error) { return h.loader.options.FS.ReadDir(dir) }
+
+var (
+	errUnknownVersion = errors.New("the version in its source is unknown: pass --env or --module")
+	errUnitNotFetched = errors.New("its source is remote: add --fetch-modules, or pass --module")
+)
+
+// Remote implements terragrunt.Host.
+func (h unitHost) Remote(address string) (string, error) {
+	dir, err := h.findRemote(address)
+	if errors.Is(err, remote.ErrNotFetched) {
+		return "", errUnitNotFetched
+	}
+	return repository.Abs(dir), err
+}
+
+func (h unitHost) findRemote(address string) (string, error) {
+	if partial.Known(address) {
+		return h.remoteModule(address, "")
+	}
+	// A folder that the user gave stands for every version.
+	withoutVersion, _, _ := strings.Cut(address, "?")
+	wanted, err := remote.Parse(withoutVersion, "")
+	if err != nil {
+		return "", err
+	}
+	if dir, ok := h.mappedModule(wanted); ok {
+		return dir, nil
+	}
+	return "", errUnknownVersion
+}
+
+// UseCopy implements terragrunt.Host.
+func (h unitHost) UseCopy(pkg remote.Package) { h.packages.add(pkg) }
+
+// Account implements terragrunt.Host.
+func (h unitHost) Account() string { return h.places.callersAccount() }
+
+// Outputs implements terragrunt.Host.
+func (h unitHost) Outputs(dir string, at source.Range) cty.Value {
+	return h.dependencyOutputs(dir, "dependency."+filepath.Base(dir)+".outputs", at)
+}

@@ -36,6 +36,8 @@ type parsedPolicy struct {
 	text   string
 	policy *iam.Policy
 	fault  *iam.Fault
+	// literals caches occurrencesOf.
+	literals map[literal]occurrences
 	// assumingConditionsHold is what services' needs are put to. What a service sends as aws:SourceArn and
 	// the like is not documented well enough to deny by.
 	assumingConditionsHold *iam.Policy
@@ -47,7 +49,7 @@ func (x *Index) parse(text string) *parsedPolicy {
 	if known, ok := x.parsed[text]; ok {
 		return known
 	}
-	parsed := &parsedPolicy{text: text}
+	parsed := &parsedPolicy{text: text, literals: map[literal]occurrences{}}
 	var err error
 	if parsed.policy, err = iam.Parse([]byte(text)); err != nil {
 		parsed.fault, _ = errors.AsType[*iam.Fault](err)

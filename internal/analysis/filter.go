@@ -97,8 +97,8 @@ func (f filter) keyARN(text string) string {
 }
 
 func (f filter) aliasedKeyARN(alias string) string {
-	if aliases := f.index.resourcesNamed("aws_kms_alias", alias); len(aliases) == 1 {
-		if key, ok := aliases[0].Text("target_key_id"); ok && !strings.Contains(key, "alias/") {
+	if aliases := f.index.resourcesNamed("aws_kms_alias", alias); len(aliases) == 1 && len(aliases[0].all) == 1 {
+		if key, ok := aliases[0].all[0].Text("target_key_id"); ok && !strings.Contains(key, "alias/") {
 			return f.keyARN(key)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/model/seq"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // maxSpellings bounds the combinations of several choices in one text.
@@ -51,36 +52,44 @@ type namesakes[T any] struct {
 }
 
 func (d directory[T]) add(entity T, maker *deploy.Resource, keys ...string) {
-	module := modulePath(maker)
 	for _, key := range slices.Compact(keys) {
-		if key == "" || strings.Contains(key, partial.Anonymous) {
-			continue
+		if key != "" && !strings.Contains(key, partial.Anonymous) {
+			d.addUnder(key, entity, maker)
 		}
-		if d[key] == nil {
-			d[key] = &namesakes[T]{byModule: map[string][]T{}}
-		}
-		d[key].all = append(d[key].all, entity)
-		d[key].byModule[module] = append(d[key].byModule[module], entity)
 	}
+}
+
+func (d directory[T]) addUnder(key string, entity T, maker *deploy.Resource) {
+	if d[key] == nil {
+		d[key] = &namesakes[T]{byModule: map[string][]T{}}
+	}
+	module := modulePath(maker)
+	d[key].all = append(d[key].all, entity)
+	d[key].byModule[module] = append(d[key].byModule[module], entity)
 }
 
 func (d directory[T]) find(text string) *namesakes[T] {
 	return cmp.Or(d[text], d[catalog.LastSegment(text)])
 }
 
-// meantBy returns those that a name or ARN may mean to its user. If the user refers to one of its own module's,
-// the others need no look.
+// meantBy returns those that a name or ARN may mean to its user.
 func (n *namesakes[T]) meantBy(text string, user *deploy.Resource, maker func(T) *deploy.Resource) []T {
+	mayBeInAccount := func(entity T) bool { return sameAccount(text, user, maker(entity)) != partial.No }
+	return nearest(n.candidates(user, maker, mayBeInAccount), user, maker)
+}
+
+// candidates returns those that fit. If the user refers to one in its own module, nearest would pick none from
+// another, so those are left out unseen.
+func (n *namesakes[T]) candidates(user *deploy.Resource, maker func(T) *deploy.Resource, fits func(T) bool) []T {
 	if n == nil {
 		return nil
 	}
-	mayBeInAccount := func(entity T) bool { return sameAccount(text, user, maker(entity)) != partial.No }
 	isReferredTo := func(entity T) bool { return maker(entity) == user || user.Block.WaitsFor(maker(entity).Block) }
-	own := seq.Filter(n.byModule[modulePath(user)], mayBeInAccount)
+	own := seq.Filter(n.byModule[modulePath(user)], fits)
 	if len(own) == len(n.all) || slices.ContainsFunc(own, isReferredTo) {
-		return nearest(own, user, maker)
+		return own
 	}
-	return nearest(seq.Filter(n.all, mayBeInAccount), user, maker)
+	return seq.Filter(n.all, fits)
 }
 
 // accountIn returns the account that a name or ARN refers to.
@@ -205,27 +214,48 @@ func inAccount(grants *namesakes[*Grant], text string, user *deploy.Resource) []
 	return grants.meantBy(text, user, func(g *Grant) *deploy.Resource { return g.By })
 }
 
-// resourcesNamed returns the resources of a Terraform type that a name, id or ARN means.
-func (x *Index) resourcesNamed(typeName, text string) []*deploy.Resource {
-	byName, ok := x.named[typeName]
-	if !ok {
-		byName = map[string][]*deploy.Resource{}
-		for _, resource := range x.resourcesOf(typeName) {
-			for _, attribute := range []string{"arn", "id", "name", "function_name"} {
-				for _, name := range x.siteOf(resource, x.Entry(resource.Block)).values(knowledge.Path(attribute)) {
-					if !slices.Contains(byName[name.Text], resource) {
-						byName[name.Text] = append(byName[name.Text], resource)
-					}
-				}
-			}
-		}
-		x.named[typeName] = byName
-	}
-	var found []*deploy.Resource
+// resourcesNamed returns the resources of a Terraform type that a name, id or ARN means, for each of its spellings.
+func (x *Index) resourcesNamed(typeName, text string) []*namesakes[*deploy.Resource] {
+	byName := x.directoryOf(typeName)
+	var found []*namesakes[*deploy.Resource]
 	for _, spelling := range x.spellings(text, func(s string) bool { return byName[unqualified(s)] != nil }) {
-		found = append(found, byName[unqualified(spelling)]...)
+		if named := byName[unqualified(spelling)]; named != nil {
+			found = append(found, named)
+		}
 	}
 	return found
+}
+
+// nearestNamed narrows resourcesNamed to those that a user refers to, if it refers to any.
+func (x *Index) nearestNamed(typeName, text string, user *deploy.Resource) []*deploy.Resource {
+	itself := func(resource *deploy.Resource) *deploy.Resource { return resource }
+	always := func(*deploy.Resource) bool { return true }
+	var found []*deploy.Resource
+	for _, named := range x.resourcesNamed(typeName, text) {
+		found = append(found, named.candidates(user, itself, always)...)
+	}
+	return nearest(found, user, itself)
+}
+
+// directoryOf has the resources of a Terraform type by each of their names.
+func (x *Index) directoryOf(typeName string) directory[*deploy.Resource] {
+	if byName, ok := x.named[typeName]; ok {
+		return byName
+	}
+	byName := directory[*deploy.Resource]{}
+	for _, resource := range x.resourcesOf(typeName) {
+		var names []string
+		for _, attribute := range []string{"arn", "id", "name", "function_name"} {
+			for _, name := range x.siteOf(resource, x.Entry(resource.Block)).values(knowledge.Path(attribute)) {
+				names = append(names, name.Text)
+			}
+		}
+		for _, name := range phrase.Unique(names) {
+			byName.addUnder(name, resource, resource)
+		}
+	}
+	x.named[typeName] = byName
+	return byName
 }
 
 // resourcesOf returns the instances of a Terraform type, in either language's spelling.

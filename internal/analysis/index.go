@@ -44,7 +44,7 @@ type Index struct {
 	additions []addition
 	linked    *linkedView
 	// named caches the resources of a type by each of their names.
-	named  map[string]map[string][]*deploy.Resource
+	named  map[string]directory[*deploy.Resource]
 	parsed map[string]*parsedPolicy
 	// matched caches match.
 	matched map[comparison]partial.Truth
@@ -78,7 +78,7 @@ func New(deployment *deploy.Deployment, options Options) *Index {
 		policies:        directory[*Grant]{},
 		profiles:        directory[*Grant]{},
 		targets:         map[string][]*Target{},
-		named:           map[string]map[string][]*deploy.Resource{},
+		named:           map[string]directory[*deploy.Resource]{},
 		parsed:          map[string]*parsedPolicy{},
 		matched:         map[comparison]partial.Truth{},
 		handoversExcept: map[*deploy.Block]*handovers{},

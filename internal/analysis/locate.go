@@ -21,10 +21,11 @@ func (d *Document) Locate(span iam.Span) (*deploy.Block, source.Range) {
 		i = -1
 	}
 	origin := d.Origin
-	written := rendering{text: d.Policy.Text}
+	written := rendering{text: d.Policy.Text, end: len(d.Policy.Text), parsed: d.parsed}
 	if i >= 0 && len(origin.Statements) == len(statements) {
 		origin = origin.Statements[i]
 		written.start = statements[i].Span.Start
+		written.end = statements[i].Span.End
 	}
 	holder := cmp.Or(origin.Block, d.User.Block)
 	written.at = origin.At.Or(holder.At)
@@ -40,22 +41,56 @@ func (d *Document) Locate(span iam.Span) (*deploy.Block, source.Range) {
 	if i < 0 || isStatementBlock {
 		return holder, written.at
 	}
-	for _, literal := range slices.Concat([]iam.Text{statements[i].Sid}, statements[i].Actions.Values) {
-		if literal.Value == "" || literal.Span.Start < written.start {
+	for _, text := range slices.Concat([]iam.Text{statements[i].Sid}, statements[i].Actions.Values) {
+		if text.Value == "" || text.Span.Start < written.start {
 			continue
 		}
-		if found, ok := written.findLiteral(literal.Span); ok {
+		if found, ok := written.findLiteral(text.Span); ok {
 			return holder, found
 		}
 	}
 	return holder, written.at
 }
 
-// A rendering ties a document's text, from start on, to the source that it was rendered from.
+// A rendering ties a document's text, from start to end, to the source that it was rendered from.
 type rendering struct {
-	text  string
-	start int
-	at    source.Range
+	text       string
+	start, end int
+	at         source.Range
+	parsed     *parsedPolicy
+}
+
+// A literal is a string that is looked for in the source of a rendering.
+type literal struct {
+	text   string
+	start  int
+	within source.Range
+}
+
+// occurrences are the offsets of a literal in a rendering's text from its start, and in its source.
+type occurrences struct{ rendered, written []int }
+
+// occurrencesOf searches once for each literal, however many statements have it.
+func (r rendering) occurrencesOf(text string) occurrences {
+	key := literal{text: text, start: r.start, within: r.at}
+	found, ok := r.parsed.literals[key]
+	if !ok {
+		found = occurrences{rendered: offsetsOf(text, r.text[r.start:r.end]), written: offsetsOf(text, string(r.at.Bytes()))}
+		r.parsed.literals[key] = found
+	}
+	return found
+}
+
+func offsetsOf(part, text string) []int {
+	var offsets []int
+	for from := 0; ; from += len(part) {
+		i := strings.Index(text[from:], part)
+		if i < 0 {
+			return offsets
+		}
+		from += i
+		offsets = append(offsets, from)
+	}
 }
 
 // find returns where a part of the text is written.
@@ -96,14 +131,14 @@ func (r rendering) findLiteral(span iam.Span) (source.Range, bool) {
 	} else if hole >= 0 {
 		return r.at, false
 	}
-	if _, ok := r.at.Find(quoted); !ok && len(quoted) >= shortestUnquoted {
+	if r.occurrencesOf(quoted).written == nil && len(quoted) >= shortestUnquoted {
 		quoted = strings.Trim(quoted, `"`) // YAML needs no quotes.
 	}
-	found, ok := r.at.Find(quoted)
-	for skip := strings.Count(r.text[r.start:span.Start], quoted); ok && skip > 0; skip-- {
-		if next, more := r.at.File.Range(found.End, r.at.End).Find(quoted); more {
-			found = next
-		}
+	found := r.occurrencesOf(quoted)
+	if found.written == nil {
+		return r.at, false
 	}
-	return found, ok
+	earlier := sort.SearchInts(found.rendered, span.Start-r.start)
+	start := r.at.Start + found.written[min(earlier, len(found.written)-1)]
+	return r.at.File.Range(start, start+len(quoted)), true
 }

@@ -61,8 +61,7 @@ func (s site) values(path knowledge.Path) []deploy.Value {
 
 // valuesIn returns what a path reaches in the resource of a type that a value names.
 func (s site) valuesIn(typeName string, name deploy.Value, path knowledge.Path) []deploy.Value {
-	named := s.index.resourcesNamed(typeName, name.Text)
-	named = nearest(named, s.resource, func(r *deploy.Resource) *deploy.Resource { return r })
+	named := s.index.nearestNamed(typeName, name.Text, s.resource)
 	if len(named) == 0 {
 		return []deploy.Value{{Kind: deploy.Text, Text: partial.Anonymous, At: name.At, Maybe: true}}
 	}

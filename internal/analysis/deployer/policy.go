@@ -169,18 +169,19 @@ func joinAlong(list statementList, statements []Statement) []Statement {
 // essential drops the permissions that another one covers.
 func essential(permissions []Permission) []Permission {
 	distinct := map[Permission]bool{}
-	withWildcards := map[string][]Permission{}
+	var withWildcards []Permission
 	for _, p := range permissions {
 		if !distinct[p] && strings.Contains(p.Resource+p.Value, "*") {
-			withWildcards[p.Action] = append(withWildcards[p.Action], p)
+			withWildcards = append(withWildcards, p)
 		}
 		distinct[p] = true
 	}
+	wide := newCoverIndex(withWildcards)
 	var kept []Permission
 	for p := range distinct {
 		isAlsoUnconditional := p.Key != "" && distinct[Permission{Action: p.Action, Resource: p.Resource}]
 		isWider := func(other Permission) bool { return other.covers(p) && !p.covers(other) }
-		if !isAlsoUnconditional && !slices.ContainsFunc(withWildcards[p.Action], isWider) {
+		if !isAlsoUnconditional && !slices.ContainsFunc(wide.mayCover(p), isWider) {
 			kept = append(kept, p)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/recording"
 	"github.com/rolecall/rolecall/internal/policy/account"
 	"github.com/rolecall/rolecall/internal/policy/iam"
+	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // Options say which calls the policy is for.
@@ -79,21 +80,16 @@ func (s *Selection) AddDeployment(index *analysis.Index, calls []*analysis.Need)
 			s.FoundRole = true
 			s.add(call, index.Deployer, call.Resource.Block.Address, holes)
 		} else if by := call.Caller.By; by != nil {
-			s.OtherCallers = appendNew(s.OtherCallers, holes.Display(by.Address))
+			s.OtherCallers = append(s.OtherCallers, holes.Display(by.Address))
 		}
 	}
 	for _, unchecked := range index.Deployment.Unchecked {
 		if unchecked.Kind != model.MissingFile && unchecked.Kind != model.UnknownValue {
-			s.Unread = appendNew(s.Unread, cmp.Or(unchecked.Address, "what could not be read"))
+			s.Unread = append(s.Unread, cmp.Or(unchecked.Address, "what could not be read"))
 		}
 	}
-}
-
-func appendNew(items []string, item string) []string {
-	if slices.Contains(items, item) {
-		return items
-	}
-	return append(items, item)
+	s.OtherCallers = phrase.Unique(s.OtherCallers)
+	s.Unread = phrase.Unique(s.Unread)
 }
 
 // isInPhases is always true of assuming a role, which is done whatever the phase.

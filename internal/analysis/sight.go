@@ -49,6 +49,9 @@ func (x *Index) UnseenGrants(role *Role, except *deploy.Block) string {
 
 // roleSight is what the deployment by itself can tell of a role's other policies.
 func (x *Index) roleSight(role *Role, except *deploy.Block) estate.Sight {
+	if file := x.Deployment.UnreadFile; file != "" {
+		return estate.Sight{Unseen: file + " was not read, and may give the role policies"}
+	}
 	for _, grant := range x.unplaced {
 		mayBeOnIt := grant.IsOnRole() && partial.Equal(catalog.LastSegment(grant.To), role.Name) != partial.No
 		if mayBeOnIt && !slices.Contains(role.Grants, grant) {
@@ -106,6 +109,9 @@ func (x judge) unseenTargetPolicy(need *Need) string {
 
 // targetSight is what the deployment by itself can tell of the other policies of a target that has a Resource.
 func (x *Index) targetSight(target *Target) estate.Sight {
+	if file := x.Deployment.UnreadFile; file != "" {
+		return estate.Sight{Unseen: file + " was not read, and may give " + target.Resource.Block.Address + " a policy"}
+	}
 	for _, grant := range x.unplaced {
 		sameService := x.Entry(grant.By.Block).Service == x.Entry(target.Resource.Block).Service
 		mayBeOnIt := sameService && partial.Equal(targetKey(grant.To), targetKey(target.ARN)) != partial.No

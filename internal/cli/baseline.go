@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -31,26 +30,26 @@ func addBaselineFlags(cmd *cobra.Command) *baselineFlags {
 }
 
 // load finds what is wrong with the file before a long run does.
-func (f *baselineFlags) load() error {
-	path := cmp.Or(f.to, f.from)
-	if path == "" {
-		return nil
-	}
-	if f.to != "" && holdsNothing(path) {
-		f.accepted = baseline.New(path)
-		return nil
-	}
-	file, err := source.Read(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("%w; --write-baseline %s makes it", err, term.Quote(path))
-	} else if err != nil {
-		return err
-	}
-	f.accepted, err = baseline.Parse(file)
-	if err != nil && f.to != "" {
-		return fmt.Errorf("%w\nit was left as it is: delete it, or name another file", err)
+func (f *baselineFlags) load() (err error) {
+	switch {
+	case f.to != "" && holdsNothing(f.to):
+		f.accepted = baseline.New(f.to)
+	case f.to != "":
+		f.accepted, err = baseline.ReadForUpdate(f.to)
+	case f.from != "":
+		f.accepted, err = readBaseline(f.from)
 	}
 	return err
+}
+
+func readBaseline(path string) (*baseline.Baseline, error) {
+	file, err := source.Read(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%w; --write-baseline %s makes it", err, term.Quote(path))
+	} else if err != nil {
+		return nil, err
+	}
+	return baseline.Parse(file)
 }
 
 // holdsNothing reports whether a path has no entries to keep. What keeps a file from being seen will keep
@@ -75,17 +74,12 @@ func (f *baselineFlags) apply(cmd *cobra.Command, result *report.Check, trees []
 	if f.accepted == nil {
 		return nil
 	}
-	scope := baseline.Scope{Roots: result.Roots}
+	scope := baseline.Scope{Reaches: result.Reaches, Unchecked: result.Unchecked}
 	if len(result.Errors) == 0 {
 		scope.Trees = trees
 	}
 	if f.to != "" && len(result.Roots) > 0 {
-		f.accepted.Accept(result.Findings, scope)
-		text, err := f.accepted.Encode()
-		if err == nil {
-			err = save(f.to, text)
-		}
-		if err != nil {
+		if err := f.write(result.Findings, scope); err != nil {
 			return err
 		}
 		fmt.Fprintf(cmd.ErrOrStderr(), "Wrote %s. From now on, --baseline %s shows only new findings.\n",
@@ -95,4 +89,18 @@ func (f *baselineFlags) apply(cmd *cobra.Command, result *report.Check, trees []
 	result.Findings, result.Stale = f.accepted.Filter(result.Findings, scope)
 	result.Baselined = found - len(result.Findings)
 	return nil
+}
+
+// write accepts findings, in the file as it is by now: other runs may have written it since it was loaded.
+func (f *baselineFlags) write(findings []model.Finding, scope baseline.Scope) (err error) {
+	if !isStream(f.to) {
+		f.accepted, err = baseline.Update(f.to, findings, scope)
+		return err
+	}
+	f.accepted.Accept(findings, scope)
+	text, err := f.accepted.Encode()
+	if err != nil {
+		return err
+	}
+	return save(f.to, text)
 }

@@ -127,6 +127,9 @@ func (o *checkOptions) check(cmd *cobra.Command, e *engine.Engine) (result repor
 	if err != nil {
 		return result, false, err
 	}
+	if err := o.spareInputs(cmd); err != nil {
+		return result, false, err
+	}
 	result = report.Check{Report: checked.Report, ListUnchecked: o.listUnchecked, Version: version(), Rules: describeRules(rules.Rules())}
 
 	fixer := fix.New(e, checked, fix.Options{Least: o.least(cmd), Wait: o.repair.wait})
@@ -150,6 +153,22 @@ func (o *checkOptions) check(cmd *cobra.Command, e *engine.Engine) (result repor
 		fixer.Mark(ctx, result.Findings)
 	}
 	return result, fails, ctx.Err()
+}
+
+// spareInputs returns an error if a report or the baseline would replace a file that was read, or one another.
+func (o *checkOptions) spareInputs(cmd *cobra.Command) error {
+	inputs := &o.configuration.read
+	inputs.add(o.deployer.files()...)
+	if to := o.baseline.to; to != "" {
+		if !isStream(to) && o.outputs.writesTo(to) {
+			return errors.New("--output and --write-baseline both name " + to + ": give each a file of its own")
+		}
+		if err := inputs.refuseOverwrite("--write-baseline", []string{to}, cmd.InOrStdin()); err != nil {
+			return err
+		}
+	}
+	inputs.add(o.baseline.from)
+	return o.outputs.spare(cmd, inputs)
 }
 
 // least is the least severity that is shown.

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -37,6 +38,8 @@ type configurationFlags struct {
 	modules           *moduleFlags
 	settingsFile      string
 	noSettings        bool
+	// read has the files that the flags name, and those that the engine has read so far.
+	read inputFiles
 }
 
 func addConfigurationFlags(cmd *cobra.Command) *configurationFlags {
@@ -109,6 +112,8 @@ func (f *configurationFlags) newEngine(cmd *cobra.Command, options engine.Option
 	}
 	options.Environment = f.environment
 	options.Stdin = cmd.InOrStdin()
+	options.OnRead = func(path string) { f.read.add(path) }
+	f.read.add(slices.Concat(options.Paths, options.NamedFiles(), f.parameters)...)
 	options.SettingsFile = f.settingsFile
 	options.NoSettings = f.noSettings
 	e, err := engine.New(options)

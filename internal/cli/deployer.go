@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -49,6 +50,11 @@ func addLevels(cmd *cobra.Command, levels *[][]string, name, usage string) {
 
 // given reports whether the flags describe anyone.
 func (f *deployerFlags) given() bool { return f.HasPolicies() || f.As != "" || f.live }
+
+// files returns the names of the policies and of the snapshot.
+func (f *deployerFlags) files() []string {
+	return slices.Concat(f.Policies, f.Boundary, f.SessionPolicies, slices.Concat(f.SCPs...), []string{f.Account})
+}
 
 // reader returns the reader for the flags' files. With --live, it has read the account from AWS.
 func (f *deployerFlags) reader(cmd *cobra.Command) (*engine.PolicyReader, error) {

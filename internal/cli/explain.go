@@ -70,6 +70,11 @@ func (f *explainFlags) run(cmd *cobra.Command, paths []string) error {
 	}
 
 	result := explain.Diagnose(log, options)
+	inputs := &f.configuration.read
+	inputs.add(slices.Concat(log.Files, f.deployer.files())...)
+	if err := f.outputs.spare(cmd, inputs); err != nil {
+		return err
+	}
 	for _, warning := range result.Warnings {
 		fmt.Fprintln(cmd.ErrOrStderr(), "rolecall: warning: "+term.Safe(warning))
 	}

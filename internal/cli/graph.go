@@ -38,6 +38,9 @@ and whether each user waits for the grants that it needs.`,
 			}
 			subjects = graph.Focus(subjects, block)
 		}
+		if err := outputs.spare(cmd, &configuration.read); err != nil {
+			return err
+		}
 		var unseen model.Report
 		unseen.Unchecked = deployment.Unchecked
 		if line := report.NotChecked(&unseen); line != "" {

@@ -14,7 +14,6 @@ import (
 
 	"github.com/rolecall/rolecall/internal/report"
 	"github.com/rolecall/rolecall/internal/source"
-	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
 // outputFlags are --format and --output, for a command that has many formats.
@@ -39,13 +38,27 @@ func addOutputFlags[Result any](cmd *cobra.Command, formats []report.Format[Resu
 			return errors.New("want FORMAT=FILE, such as json=report.json")
 		case path == "-":
 			return cmd.Flags().Set("format", format)
-		case slices.ContainsFunc(f.files, func(other outputFile) bool { return repository.Abs(other.path) == repository.Abs(path) }):
+		case f.writesTo(path):
 			return errors.New("another report goes to that file")
 		}
 		f.files = append(f.files, outputFile{format, path})
 		return (&choice{allowed: names}).Set(format)
 	})
 	return f
+}
+
+// writesTo reports whether a report goes to a file.
+func (f *outputFlags[Result]) writesTo(path string) bool {
+	return slices.ContainsFunc(f.files, func(file outputFile) bool { return isSameOutput(file.path, path) })
+}
+
+// spare returns an error if a report would replace one of a command's inputs.
+func (f *outputFlags[Result]) spare(cmd *cobra.Command, inputs *inputFiles) error {
+	var paths []string
+	for _, file := range f.files {
+		paths = append(paths, file.path)
+	}
+	return inputs.refuseOverwrite("--output", paths, cmd.InOrStdin())
 }
 
 // write writes every report, even if one of them cannot be written.

@@ -215,11 +215,21 @@ func (o *policyOptions) writeParts(cmd *cobra.Command, parts []deployer.Document
 	path := func(number int) string {
 		return filepath.Join(o.out, fmt.Sprintf("deploy-%d.%s", number, strings.Replace(*o.format, "hcl", "tf", 1)))
 	}
+	var paths []string
+	for i := range parts {
+		paths = append(paths, path(i+1))
+	}
+	// The configuration may well read the parts of an earlier run, which are meant to be replaced.
+	var named inputFiles
+	named.add(slices.Concat(cmd.Flags().Args(), o.deployer.files())...)
+	if err := named.refuseOverwrite("--out", paths, cmd.InOrStdin()); err != nil {
+		return err
+	}
 	for i, part := range parts {
-		if err := source.WriteAtomic(path(i+1), o.render(fmt.Sprintf("deploy_%d", i+1), part)); err != nil {
+		if err := source.WriteAtomic(paths[i], o.render(fmt.Sprintf("deploy_%d", i+1), part)); err != nil {
 			return err
 		}
-		fmt.Fprintln(cmd.OutOrStdout(), term.Safe(path(i+1)))
+		fmt.Fprintln(cmd.OutOrStdout(), term.Safe(paths[i]))
 	}
 	if _, err := os.Stat(path(len(parts) + 1)); err == nil {
 		warn(cmd, path(len(parts)+1)+" and any after it are left from an earlier run, and are not part of this policy")

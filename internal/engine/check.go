@@ -50,6 +50,7 @@ type checkedInput struct {
 	path   string
 	result model.Result
 	root   *Root
+	reach  model.Reach
 }
 
 // Check applies the rules to all that the paths hold, and then the settings to the findings. What cannot be
@@ -64,6 +65,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 			if found.isLoose {
 				softenLoose(&checked.result)
 			}
+			checked.reach = e.reachOf(found, checked)
 			return checked, err
 		},
 	}
@@ -78,6 +80,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 		var result model.Result
 		for _, found := range environments {
 			result.AddEnvironment(found.result)
+			report.Reaches = append(report.Reaches, found.reach)
 			if found.root != nil {
 				checked.Roots = append(checked.Roots, *found.root)
 			}

@@ -13,12 +13,7 @@ import (
 // that to the repository of each deployment.
 func confinedDisk(options Options) source.FS {
 	var folders []string
-	files := slices.Collect(maps.Values(options.Templates))
-	for _, assignment := range options.Variables.Assignments {
-		if assignment.File != "" {
-			files = append(files, assignment.File)
-		}
-	}
+	files := options.NamedFiles()
 	for _, named := range options.Paths {
 		path := repository.Relative(named)
 		if source.IsDir(source.Disk{}, path) {
@@ -26,8 +21,21 @@ func confinedDisk(options Options) source.FS {
 			continue
 		}
 		files = append(files, path)
-		// The source of a plan may be in the working directory.
-		folders = append(folders, filepath.Dir(path), ".")
+		folders = append(folders, filepath.Dir(path))
+		if !isPartOfModule(source.Disk{}, path) {
+			folders = append(folders, ".") // It may be a plan, whose source is in the working directory.
+		}
 	}
 	return source.Confine(folders, files)
+}
+
+// NamedFiles returns the templates and variables files that the user named.
+func (o Options) NamedFiles() []string {
+	files := slices.Collect(maps.Values(o.Templates))
+	for _, assignment := range o.Variables.Assignments {
+		if assignment.File != "" {
+			files = append(files, assignment.File)
+		}
+	}
+	return files
 }

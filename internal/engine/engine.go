@@ -34,6 +34,9 @@ type Options struct {
 	// FS, if it is nil, is the disk, confined to the repositories of the paths and to the files that are named here.
 	FS    source.FS
 	Stdin io.Reader
+	// OnRead, if it is set, is told of each file that is read as part of a deployment or of the settings, and not
+	// of those that a search only looks into. It must be safe for concurrent use.
+	OnRead func(path string)
 
 	// SettingsFile is read in place of the nearest settings file. With NoSettings, none is.
 	SettingsFile string
@@ -56,6 +59,9 @@ type Options struct {
 	// FetchTemplate downloads any other. If it is nil, nothing reaches the network.
 	FetchTemplate func(ctx context.Context, url string) (*source.File, error)
 }
+
+// watchedFS is what deployments are read from.
+func (o Options) watchedFS() source.FS { return source.Watch(o.FS, o.OnRead) }
 
 // Variables are the values that a user would give Terraform or CloudFormation.
 type Variables struct {
@@ -109,7 +115,7 @@ func New(options Options) (*Engine, error) {
 	if options.FS == nil {
 		options.FS = confinedDisk(options)
 	}
-	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.FS})}
+	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.watchedFS()})}
 	for _, fault := range team.Unmatched() {
 		e.Warnings = append(e.Warnings, fault.Error())
 	}
@@ -134,7 +140,7 @@ func readSettings(options Options) (*settings.Settings, error) {
 	team := &settings.Settings{}
 	if path != "" {
 		var err error
-		if team, err = settings.Read(files, repository.Relative(path)); err != nil {
+		if team, err = settings.Read(source.Watch(files, options.OnRead), repository.Relative(path)); err != nil {
 			return nil, err
 		}
 	}
@@ -170,7 +176,7 @@ func (e *Engine) placeOf(path, environment string) Place {
 func (e *Engine) templateLoader(ctx context.Context, place Place) *cloudformation.Loader {
 	variables := e.options.Variables
 	options := cloudformation.Options{
-		FS:            e.options.FS,
+		FS:            e.options.watchedFS(),
 		Parameters:    variables.Parameters,
 		Required:      variables.RequiredParameters,
 		InputsUnknown: variables.Inputs == terraform.InputsUnknown,

@@ -22,7 +22,7 @@ func (e *Engine) readFile(ctx context.Context, path string) (input, error) {
 	if terraform.IsSavedPlan(path) {
 		return planInput(e.planLoader(ctx).LoadSavedPlan(ctx, path))
 	}
-	file, err := e.options.FS.Read(path)
+	file, err := e.options.watchedFS().Read(path)
 	if err != nil {
 		return input{}, err
 	}

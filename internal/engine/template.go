@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -71,7 +72,7 @@ func (s *search[T]) readTemplates(ctx context.Context, top string, found []cloud
 // diagnose says why a candidate gave no deployment, with err or without. It reports false for a file that was
 // never meant as a template.
 func (e *Engine) diagnose(path string, err error) (model.Unchecked, bool) {
-	files := e.options.FS
+	files := e.options.FS.Narrow(filepath.Dir(path))
 	if file, readErr := files.Read(path); readErr == nil {
 		if unread, ok := cloudformation.Diagnose(file); ok {
 			return unread, true

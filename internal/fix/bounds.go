@@ -2,6 +2,7 @@ package fix
 
 import (
 	"bytes"
+	"errors"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -61,8 +62,15 @@ func (b *bounds) forbids(block *deploy.Block, file *source.File) string {
 	if isGenerated(file) {
 		return file.Path + " is generated"
 	}
-	if info, err := b.files.Stat(path); err == nil && info.Mode()&0o222 == 0 {
+	info, err := b.files.Stat(path)
+	switch {
+	case errors.Is(err, source.ErrOutside):
+		return file.Path + " is outside the repository"
+	case err != nil: // It is a new file.
+	case info.Mode()&0o222 == 0:
 		return file.Path + " is read-only"
+	case source.IsHardLinked(info):
+		return file.Path + " is a hard link, and so may be linked into several modules"
 	}
 	return ""
 }

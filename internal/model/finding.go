@@ -35,6 +35,8 @@ type Finding struct {
 	Actions []string
 	Phases  []Phase
 	Related []Related
+	// IsOfCaller says that the need at fault is a call by the deployer, or by a role that a provider or stack takes on.
+	IsOfCaller bool
 	// Roots are the folders or files in whose deployments it was found.
 	Roots []string
 	// Environments are those in which it was found, sorted. A root that has only one adds none.

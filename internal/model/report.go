@@ -8,6 +8,8 @@ type Report struct {
 	// Roots are the folders and files that were checked.
 	Roots  []string
 	Errors []*source.Error
+	// Reaches has one for each root, in each of its environments.
+	Reaches []Reach
 	// Excluded counts the findings that the settings turn off.
 	Excluded int
 }

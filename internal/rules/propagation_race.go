@@ -159,6 +159,7 @@ func raceFinding(root string, user *deploy.Block, races []race) model.Finding {
 		Confidence: model.High,
 		Phases:     []model.Phase{lead.need.Phase()},
 		Symptom:    symptomOf(lead.need.Need),
+		IsOfCaller: lead.need.Caller != nil,
 	}
 	if lead.need.Kind == analysis.NeedPolicies || lead.need.Granted.And(lead.need.Arises) != partial.Yes {
 		finding.Confidence = model.Medium

@@ -135,7 +135,7 @@ func orderFinding(in *input, user *analysis.User, needs []lateNeed) model.Findin
 	lead := slices.MaxFunc(needs, func(a, b lateNeed) int {
 		return cmp.Or(cmp.Compare(a.severity, b.severity), cmp.Compare(a.confidence, b.confidence), phaseRank(b)-phaseRank(a))
 	})
-	finding := model.Finding{Severity: lead.severity, Confidence: lead.confidence}
+	finding := model.Finding{Severity: lead.severity, Confidence: lead.confidence, IsOfCaller: lead.Caller != nil}
 	if lead.Phase() != model.Runtime {
 		finding.Symptom = symptomOf(lead.Need)
 	}

@@ -33,6 +33,9 @@ type File struct {
 	// Range of the file is that one.
 	GeneratedAt Range
 
+	// IsOutside says that the file lies outside the repository, so that a syntax error must not quote it.
+	IsOutside bool
+
 	// mark is the byte order mark that the file began with, if any.
 	mark string
 	// unclean is the text before Clean, if that changed it.

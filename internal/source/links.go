@@ -38,6 +38,9 @@ func Resolve(path string) (string, error) {
 	return "", errors.New("too many levels of symbolic links")
 }
 
+// RealPath is Resolve for a path whose folders need not exist either.
+func RealPath(path string) string { return newLinkResolver().realPath(path) }
+
 // A linkResolver says where paths lead, even into folders that do not exist. It remembers the folders, so that
 // a file costs one system call. It is safe for concurrent use.
 type linkResolver struct {

@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
@@ -69,13 +70,6 @@ func (b *Baseline) Encode() ([]byte, error) {
 	return text.Bytes(), err
 }
 
-// A Scope is what a run checked.
-type Scope struct {
-	Roots []string
-	// Trees are the folders in which everything was checked, to any depth.
-	Trees []string
-}
-
 // Filter returns the findings that are new, and counts the entries within the scope that no finding is left for.
 func (b *Baseline) Filter(findings []model.Finding, scope Scope) (fresh []model.Finding, stale int) {
 	fresh, unused := b.match(findings)
@@ -84,21 +78,35 @@ func (b *Baseline) Filter(findings []model.Finding, scope Scope) (fresh []model.
 	for _, finding := range fresh {
 		grown[entryFor(finding, b.namer).site] = true
 	}
-	unused = slices.DeleteFunc(unused, func(e entry) bool { return grown[e.site] })
-	return fresh, len(unused) - len(b.outside(scope, unused))
+	run := newView(scope, b.namer)
+	mended := seq.Filter(unused, func(e entry) bool { return !grown[e.site] && len(run.outOfSight(e)) == 0 })
+	return fresh, len(mended)
 }
 
-// Accept records findings. They replace the entries within the scope, and the others stay, so that a run
-// over a part of an estate, or one in which a root could not be read, loses nothing.
+// Accept records findings. They replace the entries that the run could have found, and the others stay, so that
+// nothing is lost by a run over a part of an estate, or with fewer flags, or that could not read everything.
 func (b *Baseline) Accept(findings []model.Finding, scope Scope) {
-	_, unused := b.match(findings)
-	b.entries = b.outside(scope, unused)
-	for _, finding := range findings {
-		b.entries = append(b.entries, entryFor(finding, b.namer))
+	run := newView(scope, b.namer)
+	kept := map[string][]entry{}
+	for _, e := range b.entries {
+		if sightings := run.outOfSight(e); len(sightings) > 0 {
+			kept[e.sortKey()] = append(kept[e.sortKey()], e.withSightings(sightings))
+		}
 	}
-	slices.SortFunc(b.entries, func(x, y entry) int {
-		return cmp.Or(cmp.Compare(x.key(), y.key()), cmp.Compare(x.Severity, y.Severity))
-	})
+	b.entries = nil
+	for _, finding := range findings {
+		e := entryFor(finding, b.namer)
+		sightings := run.sightingsOf(finding)
+		if same := kept[e.sortKey()]; len(same) > 0 {
+			kept[e.sortKey()] = same[1:]
+			sightings = same[0].alsoSeen(sightings)
+		}
+		b.entries = append(b.entries, e.withSightings(sightings))
+	}
+	for _, entries := range kept {
+		b.entries = append(b.entries, entries...)
+	}
+	slices.SortStableFunc(b.entries, func(x, y entry) int { return cmp.Compare(x.sortKey(), y.sortKey()) })
 }
 
 // match pairs findings with entries, one to one, and returns what is left of each.
@@ -123,14 +131,4 @@ func (b *Baseline) match(findings []model.Finding) (fresh []model.Finding, unuse
 		unused = append(unused, entries...)
 	}
 	return fresh, unused
-}
-
-func (b *Baseline) outside(scope Scope, entries []entry) []entry {
-	roots := map[string]bool{}
-	for _, root := range scope.Roots {
-		roots[b.namer.Name(root)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e entry) bool {
-		return roots[e.Path] || slices.ContainsFunc(scope.Trees, func(tree string) bool { return repository.Inside(e.Path, b.namer.Name(tree)) })
-	})
 }

@@ -3,8 +3,11 @@ package baseline_test
 import (
 	"bytes"
 	"os"
+	"strconv"
 	"strings"
 	"testing"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rolecall/rolecall/internal/engine"
 	"github.com/rolecall/rolecall/internal/engine/baseline"
@@ -30,7 +33,7 @@ func TestStoredVersion1StillAcceptsItsFindings(t *testing.T) {
 		t.Fatal(err)
 	}
 	found := enginetest.Check(t, engine.Options{Recursive: true})
-	fresh, stale := accepted.Filter(found.Findings, baseline.Scope{Trees: []string{"."}})
+	fresh, stale := accepted.Filter(found.Findings, baseline.Scope{Reaches: found.Reaches, Trees: []string{"."}})
 	if len(found.Findings) != 4 || len(fresh) > 0 || stale > 0 {
 		t.Errorf("of %d findings, these are new, and %d entries are stale: %+v", len(found.Findings), stale, fresh)
 	}
@@ -125,4 +128,33 @@ func FuzzParse(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestParallelUpdatesKeepEveryEntry(t *testing.T) {
+	const roots = 16
+	t.Chdir(t.TempDir())
+	var all []model.Finding
+	var group errgroup.Group
+	for i := range roots {
+		root := "root" + strconv.Itoa(i)
+		found := finding(root+"/main.tf", model.Error)
+		all = append(all, found)
+		group.Go(func() error {
+			_, err := baseline.Update("baseline.json", []model.Finding{found}, baseline.Scope{Reaches: []model.Reach{{Root: root}}})
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	accepted, err := baseline.ReadForUpdate("baseline.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if fresh, _ := accepted.Filter(all, baseline.Scope{}); len(fresh) > 0 {
+		t.Errorf("%d of %d entries are lost", len(fresh), roots)
+	}
+	if left, _ := os.ReadDir("."); len(left) != 1 {
+		t.Errorf("the folder holds %v", left)
+	}
 }

@@ -30,6 +30,8 @@ type entry struct {
 	Severity string   `json:"severity"`
 	Actions  []string `json:"actions"`
 	Related  []string `json:"related"`
+	// Seen is empty if it would hold only the usual sighting.
+	Seen []sighting `json:"seen,omitempty"`
 }
 
 func entryFor(f model.Finding, namer *repository.Namer) entry {
@@ -78,6 +80,9 @@ func (e entry) key() string {
 	return fmt.Sprintf("%q", slices.Concat([]string{e.Path, e.Block, e.Rule, e.Text}, e.Actions, []string{""}, e.Related))
 }
 
+// sortKey is the same for two entries only if each covers the other.
+func (e entry) sortKey() string { return e.key() + e.Severity }
+
 // covers reports whether a finding at the same site is the accepted one, or what is left of it.
 func (e entry) covers(found entry) bool {
 	accepted, _ := model.ParseSeverity(e.Severity)
@@ -85,8 +90,8 @@ func (e entry) covers(found entry) bool {
 	return severity <= accepted && isSubset(found.Actions, e.Actions) && isSubset(found.Related, e.Related)
 }
 
-func isSubset(part, whole []string) bool {
-	return !slices.ContainsFunc(part, func(item string) bool { return !slices.Contains(whole, item) })
+func isSubset[T comparable](part, whole []T) bool {
+	return !slices.ContainsFunc(part, func(item T) bool { return !slices.Contains(whole, item) })
 }
 
 // Fingerprints returns a distinct name for each finding, which stays the same from one commit to the next.

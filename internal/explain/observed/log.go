@@ -147,6 +147,8 @@ type Log struct {
 	// AllowedPolicies lists the values of a pasted iam:PolicyARN condition, and NamedPolicies the policy ARNs found elsewhere.
 	AllowedPolicies, NamedPolicies []Quote
 
+	// Files are those that were read.
+	Files    []string
 	Warnings []string
 
 	order   int

@@ -31,6 +31,7 @@ func ReadPaths(log *observed.Log, paths []string, stdin io.Reader, progress func
 		files = append(files, found...)
 		counter.total += size
 	}
+	log.Files = append(log.Files, files...)
 	var unread []error
 	for _, path := range files {
 		err := readFile(log, path, stdin, counter)
@@ -72,7 +73,7 @@ func filesIn(log *observed.Log, root string) (files []string, size int64, err er
 	if !info.IsDir() {
 		return []string{root}, info.Size(), nil
 	}
-	search := folderSearch{log: log, root: filepath.Clean(root)}
+	search := folderSearch{log: log, root: filepath.Clean(root), files: source.Disk{}.Narrow(root)}
 	// The separator makes the walk follow a root that is a link.
 	if err := filepath.WalkDir(root+string(filepath.Separator), search.visit); err != nil {
 		return nil, 0, err
@@ -90,6 +91,8 @@ func filesIn(log *observed.Log, root string) (files []string, size int64, err er
 type folderSearch struct {
 	log  *observed.Log
 	root string
+	// files refuses a link that leads out of the repository.
+	files source.FS
 
 	logs []string
 	size int64
@@ -108,10 +111,10 @@ func (s *folderSearch) visit(path string, entry fs.DirEntry, err error) error {
 		s.passedOver = append(s.passedOver, path)
 		return filepath.SkipDir
 	}
-	info, err := os.Stat(path)
+	info, err := s.files.Stat(path)
 	switch {
 	case err != nil:
-		s.log.Warn("%v", pathError(path, err))
+		s.log.Warn("%v", err)
 	case info.Mode().IsRegular() && mayBeLog(entry.Name()):
 		s.logs = append(s.logs, path)
 		s.size += info.Size()

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"path/filepath"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -19,30 +20,46 @@ func (r *Root) admit(path string) {
 // admitDataDir admits what is read from a TF_DATA_DIR that the user has put outside the repository. The rest of it
 // can hold the backend's credentials.
 func (r *Root) admitDataDir() {
-	if dir := r.dataDir(); source.IsPlainlyOutside(r.loader.options.FS, dir) && r.hasOwnDataDir() {
-		r.admit(filepath.Join(dir, "modules"))
-		r.admit(filepath.Join(dir, "environment"))
-	}
-}
-
-func (r *Root) hasOwnDataDir() bool {
 	_, isSet := r.loader.getenv("TF_DATA_DIR")
-	return isSet
+	if isSet && source.IsPlainlyOutside(r.loader.options.FS, r.dataDir()) {
+		r.admit(filepath.Join(r.dataDir(), "modules"))
+		r.admit(filepath.Join(r.dataDir(), "environment"))
+	}
 }
 
 // filesOfSource returns what the configuration files of a local source are read from. One that leaves the
 // repository by a plain path is followed, but the root's own FS stays as it is, so that nothing else is read there.
 // With no repository to leave, a module's folder is the root's own.
 func (r *Root) filesOfSource(dir string) source.FS {
-	if !source.IsPlainlyOutside(r.loader.options.FS, dir) {
-		return r.loader.options.FS
+	own := r.loader.options.FS
+	if !source.IsPlainlyOutside(own, dir) {
+		return own
 	}
-	wider := source.AdmitRepository(r.loader.options.FS, dir)
-	if r.mayAdopt(dir) && holdsModule(wider, dir) {
+	outside := outsideSource{FS: source.AdmitRepository(own, dir), own: own, dir: dir}
+	if r.mayAdopt(dir) && holdsModule(outside, dir) {
 		r.admit(dir)
-		return r.loader.options.FS
+		return own
 	}
-	return wider
+	return outside
+}
+
+// An outsideSource is a root's FS with the configuration files of one folder outside the repository.
+type outsideSource struct {
+	source.FS
+	own source.FS
+	dir string
+}
+
+// Read implements source.FS.
+func (o outsideSource) Read(path string) (*source.File, error) {
+	if filepath.Dir(path) != o.dir || !config.IsFile(filepath.Base(path)) {
+		return o.own.Read(path)
+	}
+	file, err := o.FS.Read(path)
+	if err == nil {
+		file.IsOutside = true
+	}
+	return file, err
 }
 
 // admitEstate takes a Terragrunt file above a unit that is in no repository for the top of its estate.

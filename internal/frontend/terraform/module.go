@@ -69,6 +69,7 @@ func (m *module) declare() error {
 	}
 	for _, refusal := range m.config.Refused {
 		m.root.Skip(refusal)
+		m.root.UnreadFile = refusal.Address
 	}
 	for _, duplicate := range m.config.Duplicates {
 		m.root.Skip(model.Unchecked{

@@ -36,6 +36,8 @@ type Deployment struct {
 	RunAs *Resource
 	// Requirement tells a provider's version, by the last part of its source address. It is nil in a template.
 	Requirement func(provider string) Requirement
+	// UnreadFile is a configuration file that was left out, and so may hold any grant, or "".
+	UnreadFile string
 	// Unchecked lists what could not be read. It grows as values are asked for.
 	Unchecked []model.Unchecked
 

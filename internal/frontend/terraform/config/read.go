@@ -52,6 +52,9 @@ func (m *Module) addFile(files source.FS, path string, isOverride bool) error {
 		return err
 	}
 	body, err := parseConfiguration(file)
+	if fault, ok := errors.AsType[*source.Error](err); ok && file.IsOutside {
+		return &source.Error{Path: fault.Path, Line: fault.Line, Cause: "it does not parse, and is not quoted as it is outside the repository"}
+	}
 	if err != nil {
 		return err
 	}

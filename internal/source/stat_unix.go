@@ -14,3 +14,9 @@ func keepOwner(file *os.File, old fs.FileInfo) {
 		_ = file.Chown(int(stat.Uid), int(stat.Gid)) // Only root may give a file away.
 	}
 }
+
+// IsHardLinked reports whether a file has other names, which replacing it would leave with the old content.
+func IsHardLinked(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Nlink > 1
+}

@@ -1,0 +1,123 @@
+package baseline
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/seq"
+	"github.com/rolecall/rolecall/internal/source/repository"
+)
+
+// A Scope is what a run checked.
+type Scope struct {
+	Reaches []model.Reach
+	// Trees are the folders in which everything was checked, to any depth, but for the files in Unchecked.
+	Trees     []string
+	Unchecked []model.Unchecked
+}
+
+// A view is a Scope with its paths named as a baseline has them. It tells what the run could have found.
+type view struct {
+	namer *repository.Namer
+	all   []model.Reach
+	// byRoot has the deployments by their roots, and callers by the module folders and templates that they read.
+	byRoot, callers map[string][]model.Reach
+	trees           []string
+	// passedOver has the files that are listed as unchecked.
+	passedOver map[string]bool
+}
+
+func newView(scope Scope, namer *repository.Namer) *view {
+	s := &view{
+		namer: namer, all: scope.Reaches, byRoot: map[string][]model.Reach{},
+		callers: map[string][]model.Reach{}, passedOver: map[string]bool{},
+	}
+	for _, reach := range scope.Reaches {
+		root := namer.Name(reach.Root)
+		s.byRoot[root] = append(s.byRoot[root], reach)
+		for _, path := range reach.Scopes {
+			name := namer.Name(path)
+			s.callers[name] = append(s.callers[name], reach)
+		}
+	}
+	for _, tree := range scope.Trees {
+		s.trees = append(s.trees, namer.Name(tree))
+	}
+	for _, unchecked := range scope.Unchecked {
+		s.passedOver[namer.Name(unchecked.At.Path())] = true
+	}
+	return s
+}
+
+// sightingsOf returns one for each deployment that has a finding.
+func (s *view) sightingsOf(finding model.Finding) []sighting {
+	var sightings []sighting
+	for _, path := range finding.Roots {
+		root := s.namer.Name(path)
+		for _, in := range s.byRoot[root] {
+			if in.Environment == "" || slices.Contains(finding.Environments, in.Environment) {
+				sightings = append(sightings, sightingOf(finding, root, in))
+			}
+		}
+	}
+	return sightings
+}
+
+// outOfSight returns the sightings of an entry that the run could not have made again.
+func (s *view) outOfSight(e entry) []sighting {
+	return seq.Filter(e.sightings(), func(seen sighting) bool { return !s.couldRepeat(e, seen) })
+}
+
+func (s *view) couldRepeat(e entry, seen sighting) bool {
+	checked, isChecked := s.byRoot[seen.Root]
+	if !isChecked {
+		if !s.hasSearched(seen.Root) {
+			return false
+		}
+		checked = s.callers[seen.Root]
+	}
+	if len(checked) == 0 {
+		checked = s.all // The root is gone, or it is a file that one of the others reads.
+	}
+	alike := seq.Filter(checked, func(in model.Reach) bool {
+		hasEnvironment := in.HasAllEnvironments || in.Environment == seen.Environment
+		return hasEnvironment && hasAsMuch(in, seen)
+	})
+	return len(alike) > 0 && !slices.ContainsFunc(alike, func(in model.Reach) bool { return isBlindTo(in, e, seen) })
+}
+
+// hasSearched reports whether the run would have read a root, were it there.
+func (s *view) hasSearched(root string) bool {
+	isInTree := slices.ContainsFunc(s.trees, func(tree string) bool { return repository.Inside(root, tree) })
+	if !isInTree || len(s.callers[root]) > 0 {
+		return isInTree
+	}
+	return !s.passedOver[root] && !slices.ContainsFunc(strings.Split(root, "/"), mayBeAbsent)
+}
+
+// mayBeAbsent recognises a folder that a search passes over, or that is there only after a tool has run.
+func mayBeAbsent(name string) bool {
+	isHidden := strings.HasPrefix(name, ".") && strings.Trim(name, ".") != ""
+	return isHidden || slices.Contains([]string{"cdk.out", "cdktf.out", "node_modules"}, name)
+}
+
+// hasAsMuch reports whether a check was given all that a sighting was made with.
+func hasAsMuch(in model.Reach, seen sighting) bool {
+	sameVariables := seen.Variables == "" || seen.Variables == in.Variables
+	asWhole := seen.IsPartial || !in.IsPartial
+	return sameVariables && asWhole && isSubset(seen.Given, in.Given)
+}
+
+// isBlindTo reports whether a check lists an entry's block, or a module or stack that holds it, as unchecked.
+func isBlindTo(in model.Reach, e entry, seen sighting) bool {
+	isEntrys := func(address string) bool { return withoutModules(address) == e.Block }
+	holdsEntrys := func(address string) bool {
+		return isEntrys(address) || strings.HasPrefix(cmp.Or(seen.Address, e.Block), address+".")
+	}
+	if slices.ContainsFunc(in.Unread, holdsEntrys) {
+		return true
+	}
+	return !readsOnlyText(e.Rule) && slices.ContainsFunc(in.Undecided, isEntrys)
+}

@@ -110,6 +110,7 @@ func (f *configurationFlags) newEngine(cmd *cobra.Command, options engine.Option
 	if options.Modules, err = f.modules.mappings(); err != nil {
 		return nil, err
 	}
+	options.FindPackage = f.modules.newStore(cmd).Find
 	options.Environment = f.environment
 	options.Stdin = cmd.InOrStdin()
 	options.OnRead = func(path string) { f.read.add(path) }

@@ -19,6 +19,9 @@ func (r Range) Path() string {
 	return r.File.Path
 }
 
+// IsRemote reports whether the range is in a file of a remote module.
+func (r Range) IsRemote() bool { return r.File != nil && r.File.Remote != "" }
+
 // Line returns the first line, counted from 1, or 0 for nowhere.
 func (r Range) Line() int {
 	if r.File == nil {

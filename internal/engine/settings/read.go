@@ -3,6 +3,7 @@ package settings
 import (
 	"errors"
 	"io/fs"
+	"maps"
 	"path"
 	"path/filepath"
 	"slices"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/policy/lint"
@@ -138,10 +140,24 @@ func (r *reader) keys(syntax keysSyntax, at source.Range) *Root {
 	if id := root.accountID; id != "" && !arn.IsAccountID(id) {
 		r.fault(locate(at, id).Errorf("account_id must be twelve digits, in quotes"))
 	}
+	for _, address := range slices.Sorted(maps.Keys(syntax.Modules)) {
+		root.modules = append(root.modules, r.mapping(address, syntax.Modules[address], at))
+	}
 	if syntax.Deployer != nil {
 		root.Deployer = r.deployer(*syntax.Deployer)
 	}
 	return root
+}
+
+func (r *reader) mapping(address, dir string, at source.Range) remote.Mapping {
+	mapping, err := remote.NewMapping(address, r.path(dir, at))
+	if err != nil {
+		r.fault(locate(at, address).Errorf("%v", err))
+	}
+	if !source.IsDir(r.files, mapping.Dir) {
+		r.fault(locate(at, dir).Errorf("%q is not a folder of the repository", dir))
+	}
+	return mapping
 }
 
 func (r *reader) deployer(syntax deployerSyntax) *Deployer {

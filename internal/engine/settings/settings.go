@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/policy/lint"
@@ -48,6 +49,7 @@ type Root struct {
 	environment       string
 	varFiles          []string
 	env               map[string]string
+	modules           []remote.Mapping
 	workspace         string
 	inputs            terraform.Inputs
 	region, accountID string
@@ -177,6 +179,7 @@ func (s *Settings) Configure(root, environment string, options *terraform.Option
 		maps.Copy(env, block.env)
 		maps.Copy(env, options.Env)
 		options.Env = env
+		options.Modules = slices.Concat(block.modules, options.Modules)
 		options.Inputs = cmp.Or(options.Inputs, block.inputs)
 		options.Workspace = cmp.Or(options.Workspace, block.workspace)
 	}

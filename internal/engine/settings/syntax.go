@@ -56,6 +56,7 @@ type keysSyntax struct {
 	Workspace string            `hcl:"workspace,optional"`
 	VarFiles  []string          `hcl:"var_files,optional"`
 	Env       map[string]string `hcl:"env,optional"`
+	Modules   map[string]string `hcl:"modules,optional"`
 	Inputs    string            `hcl:"inputs,optional"`
 	Region    string            `hcl:"region,optional"`
 	AccountID string            `hcl:"account_id,optional"`

@@ -68,8 +68,8 @@ func (f *files) read(path string) (*source.File, error) {
 		return nil, err
 	}
 	// Ranges refer to the first reading of a file.
-	file = cmp.Or(f.root.texts[path], file)
-	f.root.texts[path] = file
+	file = cmp.Or(f.root.texts[file.Path], file)
+	f.root.texts[file.Path] = file
 	f.byPath[path] = file
 	return file, nil
 }

@@ -58,6 +58,9 @@ var kinds = map[string]deploy.Kind{
 // declare adds the blocks of the module and of all that it calls.
 func (m *module) declare() error {
 	maps.Copy(m.root.texts, m.config.Files)
+	if !m.isLocalCall() {
+		m.prefetch()
+	}
 	m.blocks = make([]*deploy.Block, len(m.config.Declarations))
 	for i, declaration := range m.config.Declarations {
 		m.blocks[i] = m.addBlock(kinds[declaration.Keyword], declaration)
@@ -92,7 +95,7 @@ func (m *module) addBlock(kind deploy.Kind, declaration *config.Declaration) *de
 func (m *module) declareCall(call *config.Declaration) error {
 	child := &module{
 		root: m.root, parent: m, call: call,
-		prefix: m.prefix + call.Key + ".", key: strings.TrimPrefix(m.key+"."+call.Name, "."),
+		prefix: m.prefix + call.Key + ".", key: keyOfCall(m.key, call),
 		start: m.addBlock(deploy.ModuleStart, call), end: m.blocks[call.Index],
 		forgivesFaults: m.forgivesFaults,
 	}
@@ -118,8 +121,7 @@ func (m *module) declareCall(call *config.Declaration) error {
 func (m *module) read() error {
 	address, constraint := sourceOf(m.call)
 	if isLocalSource(address) {
-		dir := filepath.Join(m.parent.config.Dir, address)
-		return m.readDir(m.root.filesOfSource(dir), dir, model.MissingModule, "there is no module at %s")
+		return m.readLocal(filepath.Join(m.parent.config.Dir, address))
 	}
 	installed, isInstalled := m.root.installedModule(m.key)
 	if isInstalled && m.root.prefers(installed, address, constraint) {
@@ -141,6 +143,10 @@ func (m *module) read() error {
 	return nil
 }
 
+func keyOfCall(callerKey string, call *config.Declaration) string {
+	return strings.TrimPrefix(callerKey+"."+call.Name, ".")
+}
+
 // sourceOf returns a call's source address and version constraint. One that is not plain text is "".
 func sourceOf(call *config.Declaration) (address, constraint string) {
 	address, _ = config.Literal(call.Argument("source"))
@@ -151,6 +157,22 @@ func sourceOf(call *config.Declaration) (address, constraint string) {
 func isLocalSource(address string) bool {
 	first, _, _ := strings.Cut(address, "/")
 	return first == "." || first == ".."
+}
+
+func (m *module) isLocalCall() bool {
+	if m.call == nil {
+		return false
+	}
+	address, _ := sourceOf(m.call)
+	return isLocalSource(address)
+}
+
+func (m *module) readLocal(dir string) error {
+	if pkg, _ := m.root.packages.describe(dir); m.call.At.IsRemote() && pkg == "" {
+		m.skip(model.MissingModule, "the source leads out of "+m.call.At.File.Remote+", which Terraform does not allow")
+		return nil
+	}
+	return m.readDir(m.root.filesOfSource(dir), dir, model.MissingModule, "there is no module at %s")
 }
 
 // readDir takes what to tell the user if dir holds no module, as a format for the folder's name.

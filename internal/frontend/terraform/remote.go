@@ -3,9 +3,13 @@ package terraform
 import (
 	"errors"
 	"fmt"
+	"maps"
+	"path"
 	"path/filepath"
 	"strings"
+	"sync"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -34,7 +38,53 @@ func (r *Root) remoteModule(address, constraint string) (dir string, err error) 
 	}
 	r.admit(pkg.Dir)
 	r.packages.add(pkg)
-	return r.subfolder(pkg, wanted.Subdir)
+	return r.subfolder(pkg, path.Join(pkg.Subdir, wanted.Subdir))
+}
+
+// prefetch gets, all at once, the packages that a module calls directly or through local modules. Reading the
+// calls one by one then has nothing to wait for, and tells of any failure.
+func (m *module) prefetch() {
+	r := m.root
+	find := r.loader.options.FindPackage
+	if find == nil {
+		return
+	}
+	var finding sync.WaitGroup
+	for wanted := range r.packagesCalled(m.config, m.key, map[string]bool{}) {
+		finding.Go(func() { _, _ = find(wanted, r.Path) })
+	}
+	finding.Wait()
+}
+
+// packagesCalled returns the sources that are neither mapped nor installed. It passes over the folders that it has seen.
+func (r *Root) packagesCalled(caller *config.Module, callerKey string, seen map[string]bool) map[remote.Source]bool {
+	seen[caller.Dir] = true
+	called := map[remote.Source]bool{}
+	for _, call := range caller.Declarations {
+		if call.Keyword != "module" {
+			continue
+		}
+		key := keyOfCall(callerKey, call)
+		address, constraint := sourceOf(call)
+		if !isLocalSource(address) {
+			if wanted, err := remote.Parse(address, constraint); err == nil && !r.hasCopy(key, wanted) {
+				called[wanted] = true
+			}
+			continue
+		}
+		if dir := filepath.Join(caller.Dir, address); !seen[dir] {
+			if child, err := r.readCalled(r.packages, dir); err == nil {
+				maps.Copy(called, r.packagesCalled(child, key, seen))
+			}
+		}
+	}
+	return called
+}
+
+func (r *Root) hasCopy(key string, wanted remote.Source) bool {
+	_, _, isMapped := remote.Mapped(r.loader.options.Modules, wanted)
+	installed, isInstalled := r.installedModule(key)
+	return isMapped || isInstalled && installed.fits(wanted)
 }
 
 // mappedModule returns the folder that the user gave for a source.
@@ -46,7 +96,7 @@ func (r *Root) mappedModule(wanted remote.Source) (dir string, ok bool) {
 	r.admit(mapping.Dir)
 	// A folder that holds the root, as a module's holds its examples, is the user's own.
 	if !repository.Inside(r.Path, mapping.Dir) {
-		r.packages.add(remote.Package{Dir: mapping.Dir, Name: filepath.ToSlash(filepath.Join(mapping.Source.Name, mapping.Source.Subdir))})
+		r.packages.add(remote.Package{Dir: mapping.Dir, Name: path.Join(mapping.Source.Name, mapping.Source.Subdir)})
 	}
 	return dir, true
 }

@@ -9,14 +9,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/config"
 
+	"github.com/rolecall/rolecall/internal/online/cachedir"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -52,9 +51,7 @@ func NewFetcher() *Fetcher {
 		}
 		return settings.Credentials.Retrieve(ctx)
 	})}
-	if dir, err := os.UserCacheDir(); err == nil {
-		fetcher.CacheDir = filepath.Join(dir, "rolecall", "templates")
-	}
+	fetcher.CacheDir = cachedir.For("templates")
 	return fetcher
 }
 

@@ -1,7 +1,6 @@
 package remote
 
 import (
-	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,10 +19,7 @@ func NewMapping(address, dir string) (Mapping, error) {
 		// It may be a repository or an archive, less its scheme.
 		source, err = Parse("https://"+address, "")
 	}
-	if err != nil || source.Name == "" {
-		return Mapping{}, errors.New("the source is not the address of a registry module, a repository or an archive")
-	}
-	return Mapping{Source: source, Dir: dir}, nil
+	return Mapping{Source: source, Dir: dir}, err
 }
 
 // Mapped returns the last of the mappings that covers a source, and the module's folder by that one.

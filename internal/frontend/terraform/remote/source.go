@@ -42,6 +42,8 @@ type Source struct {
 // A Package is a copy of a source's files.
 type Package struct {
 	Dir string
+	// Subdir is where a registry says that the module is among the files. A source's own Subdir is below it.
+	Subdir string
 	// Name has the version too: "terraform-aws-modules/vpc/aws@6.0.1".
 	Name string
 	// IsWorkingTree says that the source names the repository that is being read, whose top is Dir.
@@ -53,6 +55,7 @@ var ErrNotFetched = errors.New("the module is remote and not installed: add --fe
 
 // An error does not repeat the address, which can hold a token.
 var (
+	errNotLiteral   = errors.New("the source is not plain text: run terraform init")
 	errNoAddress    = errors.New("the source is not the address of a registry module, a repository or an archive")
 	errLeavesSource = errors.New("the subfolder in the source leads out of the package")
 )
@@ -66,6 +69,9 @@ var (
 
 // Parse reads a source address as Terraform or Terragrunt takes it. The constraint is a module block's version, or "".
 func Parse(address, constraint string) (Source, error) {
+	if address == "" {
+		return Source{}, errNotLiteral
+	}
 	address, query, _ := strings.Cut(strings.TrimSpace(address), "?")
 	address, subdir := cutSubdir(address)
 	// Terraform also takes the subfolder after the query.

@@ -63,7 +63,15 @@ func (r *Root) dataDir() string {
 	if !ok {
 		dir = ".terraform"
 	}
-	return r.files.resolve(dir)
+	return r.inWorkingDir(dir)
+}
+
+// inWorkingDir takes a path from the folder in which `terraform init` ran. Terragrunt runs it in a copy of the module.
+func (r *Root) inWorkingDir(path string) string {
+	if r.unit == nil || r.unit.Initialised == "" || filepath.IsAbs(path) {
+		return r.files.resolve(path)
+	}
+	return filepath.Join(repository.Relative(r.unit.Initialised), path)
 }
 
 // installedModule looks a call up by its key.
@@ -89,7 +97,7 @@ func (r *Root) readInstalledModules() map[string]installation {
 		})
 	}
 	for _, entry := range manifest.Modules {
-		entry.Dir = r.files.resolve(strings.ReplaceAll(entry.Dir, `\`, "/"))
+		entry.Dir = r.inWorkingDir(strings.ReplaceAll(entry.Dir, `\`, "/"))
 		byKey[entry.Key] = entry
 	}
 	return byKey

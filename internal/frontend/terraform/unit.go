@@ -175,10 +175,11 @@ func (u *unit) input(variable *config.Declaration) cty.Value {
 	isParsed := variable.Argument("type") != nil && !want.IsPrimitiveType()
 	return e.Map(given, func(value cty.Value) cty.Value {
 		text, isText := expr.Text(value)
-		becomesCollection := isText && isParsed && strings.ContainsAny(text, "[{")
-		becomesText := !isText && !isParsed && !value.IsNull()
-		if becomesCollection || becomesText {
-			return e.Unknown(variable.Key)
+		switch {
+		case isText && isParsed && strings.ContainsAny(text, "[{"):
+			return e.Apply("jsondecode", value)
+		case !isText && !isParsed && !value.IsNull():
+			return e.Apply("jsonencode", value)
 		}
 		return value
 	})

@@ -31,6 +31,9 @@ func (b block) at() source.Range { return b.file.rangeOf(b.syntax.DefRange()) }
 // label returns the block's name, or "".
 func (b block) label() string { return strings.Join(b.syntax.Labels, ".") }
 
+// address is the block's type and name, as in unit.vpc.
+func (b block) address() string { return b.syntax.Type + "." + b.label() }
+
 // argument returns null for one that is not given.
 func (b block) argument(name string) cty.Value { return b.file.settingIn(b.syntax.Body, name).value }
 

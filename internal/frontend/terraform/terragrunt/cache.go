@@ -29,19 +29,42 @@ func (u *Unit) cachedModule(address string) (string, bool) {
 	}
 	location, query, _ := strings.Cut(address, "?")
 	parameters, _ := url.ParseQuery(query) // Terragrunt too leaves out one that cannot be read.
-	entries := slices.DeleteFunc(u.cacheEntries(), func(entry string) bool {
-		return !u.holdsVersion(entry, hash(parameters.Encode())) || !u.wasCopiedFrom(filepath.Join(entry, wanted.Subdir))
-	})
+	entries := seq.Filter(u.cacheEntries(), func(entry string) bool { return u.holdsVersion(entry, hash(parameters.Encode())) })
 	pkg := strings.TrimSuffix(strings.TrimSuffix(location, "/"), "//"+wanted.Subdir)
 	entries = preferring(entries, func(entry string) bool { return filepath.Base(entry) == hash(pkg) })
+	entry, ok := u.ownEntry(entries, wanted.Subdir)
+	if !ok {
+		return "", false
+	}
+	u.host.UseCopy(remote.Package{Dir: entry, Name: wanted.NameAt(wanted.Version)})
+	return filepath.Join(entry, wanted.Subdir), true
+}
+
+// initialisedCopy returns the copy of a source in which Terragrunt has had Terraform install modules, or "".
+func (u *Unit) initialisedCopy(address string) string {
+	_, subdir, _ := strings.Cut(address, "//")
+	if wanted, err := remote.Parse(address, ""); err == nil && isRemote(address) {
+		subdir = wanted.Subdir
+	}
+	entries := seq.Filter(u.cacheEntries(), func(entry string) bool {
+		return u.host.Exists(filepath.Join(entry, subdir, ".terraform", "modules"))
+	})
+	if entry, ok := u.ownEntry(entries, subdir); ok {
+		return filepath.Join(entry, subdir)
+	}
+	return ""
+}
+
+// ownEntry picks the entry that was filled for the unit, with its module in a subfolder.
+func (u *Unit) ownEntry(entries []string, subdir string) (string, bool) {
+	entries = seq.Filter(entries, func(entry string) bool { return u.wasCopiedFrom(filepath.Join(entry, subdir)) })
 	entries = preferring(entries, func(entry string) bool { return filepath.Base(filepath.Dir(entry)) == hash(u.dir) })
 	// Entries of one name hold one source. Of several sources, none can be told to be the unit's.
 	isOtherSource := func(entry string) bool { return filepath.Base(entry) != filepath.Base(entries[0]) }
 	if len(entries) == 0 || slices.ContainsFunc(entries, isOtherSource) {
 		return "", false
 	}
-	u.host.UseCopy(remote.Package{Dir: entries[0], Name: wanted.NameAt(wanted.Version)})
-	return filepath.Join(entries[0], wanted.Subdir), true
+	return entries[0], true
 }
 
 func (u *Unit) cacheEntries() []string {

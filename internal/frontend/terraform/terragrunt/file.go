@@ -50,12 +50,12 @@ type file struct {
 	// name and strategy are those of the include block that brought it in.
 	name, strategy string
 	includes       []*file
-	// autoinclude is what a unit's stack lays over its file, or nil. In that, overlaid is the unit's file.
+	// autoinclude is what the stack that generates it lays over it, or nil. In that, overlaid is this file.
 	autoinclude, overlaid *file
 	// incomplete says that an included file could not be read.
 	incomplete bool
 
-	locals       map[string]hclsyntax.Expression
+	locals       map[string]func() cty.Value
 	values       map[hclsyntax.Expression]cty.Value
 	dependencies map[string]cty.Value
 }
@@ -91,14 +91,14 @@ func (r *run) parse(path string) (*file, error) {
 	}
 	f := &file{
 		run: r, folder: filepath.Dir(path), text: text, body: body,
-		locals:       map[string]hclsyntax.Expression{},
+		locals:       map[string]func() cty.Value{},
 		values:       map[hclsyntax.Expression]cty.Value{},
 		dependencies: map[string]cty.Value{},
 	}
 	f.subject = f
 	for _, block := range f.blocks("locals") {
 		for name, attribute := range block.Body.Attributes {
-			f.locals[name] = attribute.Expr
+			f.locals[name] = func() cty.Value { return f.eval(attribute.Expr) }
 		}
 	}
 	return f, nil

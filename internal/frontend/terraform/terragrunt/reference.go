@@ -23,7 +23,7 @@ func (f *file) Resolve(reference hcl.Traversal) (cty.Value, int) {
 	switch root {
 	case "local":
 		if local, ok := f.locals[name]; ok {
-			return f.eval(local), 2
+			return local(), 2
 		}
 		return f.allLocals(), 1
 	case "include":
@@ -73,7 +73,7 @@ func secondName(reference hcl.Traversal) string {
 func (f *file) allLocals() cty.Value {
 	values := map[string]cty.Value{}
 	for _, name := range slices.Sorted(maps.Keys(f.locals)) {
-		values[name] = f.eval(f.locals[name])
+		values[name] = f.locals[name]()
 	}
 	return cty.ObjectVal(values)
 }

@@ -3,6 +3,7 @@ package terragrunt
 import (
 	"cmp"
 	"errors"
+	"io/fs"
 	"path/filepath"
 	"strings"
 
@@ -11,14 +12,15 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 var errUnknownSource = errors.New("its source cannot be worked out")
 
-func errNoFolder(dir string) error {
-	return errors.New("its source is missing: " + repository.Relative(dir))
+func missingSource(dir string) error {
+	return &source.Error{Cause: "there is nothing at its source, " + repository.Relative(dir), Err: fs.ErrNotExist}
 }
 
 // maxSources bounds the sources that are tried for one unit.
@@ -31,7 +33,7 @@ func (u *Unit) findModule(address setting) {
 		u.At = u.component.ownPlace()
 	}
 	if !address.isGiven() && u.own.incomplete {
-		u.giveUp(model.RemoteUnit, u.At, errUnknownSource)
+		u.giveUp(u.At, errUnknownSource)
 		return
 	}
 	candidates := u.possibleSources(address.value)
@@ -39,19 +41,20 @@ func (u *Unit) findModule(address setting) {
 	for _, candidate := range candidates {
 		dir, err := u.moduleAt(candidate)
 		if err == nil && len(candidates) > 1 && !u.host.Exists(dir) {
-			err = errNoFolder(dir)
+			err = missingSource(dir)
 		}
 		if err != nil {
 			first = cmp.Or(first, err)
 			continue
 		}
 		u.Module = dir
+		u.Initialised = u.initialisedCopy(candidate)
 		if len(candidates) > 1 {
 			u.skip(model.UnknownValue, u.At, "an unknown condition chooses the source, and only one choice was read")
 		}
 		return
 	}
-	u.giveUp(model.RemoteUnit, u.At, first)
+	u.giveUp(u.At, first)
 }
 
 // possibleSources returns the addresses that a value may be, the local ones first. No source is "".

@@ -1,14 +1,12 @@
 package terragrunt
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"net/url"
 	"path"
 	"path/filepath"
 	"slices"
-
-	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
@@ -25,6 +23,8 @@ const (
 	maxStackDepth = 16
 	maxComponents = 10_000
 )
+
+var errUnknownPath = errors.New("its path cannot be worked out, or leads out of the stack")
 
 // A component is a unit or stack block in a stack file.
 type component struct {
@@ -48,6 +48,9 @@ type Stack struct {
 // Stack reads the stack in a folder.
 func (e *Estate) Stack(dir string) (Stack, error) {
 	pending, err := e.components(dir, nil)
+	if err != nil {
+		return Stack{}, err
+	}
 	var stack Stack
 	for seen := 0; len(pending) > 0; seen++ {
 		c := pending[0]
@@ -61,7 +64,7 @@ func (e *Estate) Stack(dir string) (Stack, error) {
 			stack.Units = append(stack.Units, c.dir)
 		}
 	}
-	return stack, err
+	return stack, nil
 }
 
 // componentAt returns the block that generates a folder, or nil. The outermost stack decides, since
@@ -100,42 +103,63 @@ func findComponent(components []*component, dir string) *component {
 	return nil
 }
 
-// components returns the blocks of the stack file in a folder, but for those that are disabled.
+// components returns the unit and stack blocks of the stack in a folder, but for those that are disabled.
 func (e *Estate) components(dir string, generatedBy *component) ([]*component, error) {
-	f, err := e.newRun(dir, generatedBy).parse(filepath.Join(dir, StackFileName))
+	f, err := e.newRun(dir, generatedBy).open(filepath.Join(dir, StackFileName))
 	if err != nil {
 		return nil, err
 	}
+	if f.incomplete {
+		return nil, f.rangeOf(f.blocks("include")[0].DefRange()).Errorf("a file that the stack includes could not be read")
+	}
+	// What a stack includes is evaluated as a part of it.
+	for _, included := range f.includes {
+		included.folder = f.folder
+		included.locals = f.locals
+	}
+	depth := 0
+	if generatedBy != nil {
+		depth = generatedBy.depth + 1
+		f.autoinclude = generatedBy.autoinclude(f)
+	}
 	var components []*component
-	for _, syntax := range f.body.Blocks {
-		c := &component{block: block{f, syntax}}
-		if generatedBy != nil {
-			c.depth = generatedBy.depth + 1
-		}
-		isComponent := syntax.Type == "unit" || syntax.Type == "stack"
-		if isComponent && flag(c.argument("enabled"), true) != partial.No || syntax.Type == "include" {
-			c.dir, c.err = c.generatedDir()
+	for _, b := range f.componentBlocks() {
+		if flag(b.argument("enabled"), true) != partial.No {
+			c := &component{block: b, depth: depth}
+			c.dir, c.err = b.generatedDir()
 			components = append(components, c)
 		}
 	}
 	return components, nil
 }
 
+// componentBlocks returns the unit and stack blocks of a stack's files. Of several with one name, that is the one that wins.
+func (f *file) componentBlocks() []block {
+	var blocks []block
+	seen := map[string]bool{}
+	for _, layer := range f.layers() {
+		for _, syntax := range slices.Concat(layer.blocks("unit"), layer.blocks("stack")) {
+			b := block{layer, syntax}
+			if !seen[b.address()] {
+				seen[b.address()] = true
+				blocks = append(blocks, b)
+			}
+		}
+	}
+	return blocks
+}
+
 // generatedDir returns the folder of a unit or stack block. If that cannot be told, the block's name stands for its path.
 func (b block) generatedDir() (string, error) {
-	base := filepath.Join(b.file.folder, stackFolder)
-	standIn := filepath.Join(base, url.PathEscape(b.syntax.Type+"."+b.label()))
-	if b.syntax.Type == "include" {
-		return standIn, errors.New("a stack's include block is not followed")
-	}
+	stackDir := cmp.Or(b.file.overlaid, b.file).folder
 	path, ok := knownText(b.argument("path"))
 	if !ok || !filepath.IsLocal(path) {
-		return standIn, errors.New("its path cannot be worked out, or leads out of the stack")
+		return filepath.Join(stackDir, stackFolder, url.PathEscape(b.address())), errUnknownPath
 	}
 	if flag(b.argument("no_dot_terragrunt_stack"), false) == partial.Yes {
-		base = b.file.folder
+		return filepath.Join(stackDir, path), nil
 	}
-	return filepath.Join(base, path), nil
+	return filepath.Join(stackDir, stackFolder, path), nil
 }
 
 // componentDir answers unit.NAME.path and stack.NAME.path.
@@ -157,11 +181,7 @@ func (c *component) expand() []*component {
 		return nil
 	}
 	if c.depth >= maxStackDepth {
-		c.err = fmt.Errorf("stacks nest more deeply than the limit of %d", maxStackDepth)
-		return nil
-	}
-	if c.autoincludeSyntax() != nil {
-		c.err = errors.New("the autoinclude block of a nested stack is not followed")
+		c.err = c.at().Errorf("stacks nest more deeply than the limit of %d", maxStackDepth)
 		return nil
 	}
 	var nested []*component
@@ -175,9 +195,10 @@ func (c *component) findFiles() error {
 	if !ok {
 		return errUnknownSource
 	}
-	from, err := c.file.folderOf(address, flag(c.argument("update_source_with_cas"), false) == partial.Yes)
+	isFromOriginal := flag(c.argument("update_source_with_cas"), false) == partial.Yes
+	from, err := cmp.Or(c.file.overlaid, c.file).folderOf(address, isFromOriginal)
 	if err == nil && !c.file.host.Exists(from) {
-		return errNoFolder(from)
+		return missingSource(from)
 	}
 	if err == nil {
 		c.file.copies[c.dir] = from
@@ -188,7 +209,8 @@ func (c *component) findFiles() error {
 	if !isGenerated || !isRemote(address) || parseErr != nil {
 		return err
 	}
-	c.file.host.UseCopy(remote.Package{Dir: c.dir, Name: c.file.holes.Display(path.Join(wanted.NameAt(wanted.Version), wanted.Subdir))})
+	name := path.Join(wanted.NameAt(wanted.Version), wanted.Subdir)
+	c.file.host.UseCopy(remote.Package{Dir: c.dir, Name: c.file.holes.Display(name)})
 	return nil
 }
 
@@ -200,24 +222,16 @@ func (c *component) ownPlace() source.Range {
 	return c.at()
 }
 
-func (c *component) autoincludeSyntax() *hclsyntax.Block {
+// autoinclude returns what the block lays over the file of its unit or stack, or nil. That is evaluated as a part of
+// the block's own file, but for its references to the unit's dependencies.
+func (c *component) autoinclude(overlaid *file) *file {
 	for _, nested := range c.syntax.Body.Blocks {
 		if nested.Type == "autoinclude" {
-			return nested
+			return &file{
+				run: c.file.run, folder: c.file.folder, text: c.file.text, body: nested.Body,
+				subject: c.file.subject, overlaid: overlaid, locals: c.file.locals, values: c.file.values,
+			}
 		}
 	}
 	return nil
-}
-
-// autoinclude returns what the block lays over its unit's file, or nil. That is evaluated as a part of the
-// stack file, but for its references to the unit's dependencies.
-func (c *component) autoinclude(unit *file) *file {
-	syntax := c.autoincludeSyntax()
-	if syntax == nil {
-		return nil
-	}
-	return &file{
-		run: c.file.run, folder: c.file.folder, text: c.file.text, body: syntax.Body, subject: c.file, overlaid: unit,
-		locals: c.file.locals, values: c.file.values,
-	}
 }

@@ -20,7 +20,10 @@ var stacked = map[string]string{
 		componentText("unit", "far", "example.com/acme/catalog//app", "") +
 		componentText("unit", "wired", "../units/app", "autoinclude {\n"+
 			"dependency \"db\" { config_path = unit.db.path }\ninputs = { name = dependency.db.outputs.dir }\n}") +
-		componentText("stack", "web", "../stacks/web", `values = { name = "${local.name}-web" }`),
+		componentText("stack", "web", "../stacks/web", `values = { name = "${local.name}-web" }`+"\nautoinclude {\n"+
+			componentText("unit", "added", "/units/app", `values = { name = local.name }`)+"}") +
+		`include "more" { path = "../stacks/more.hcl" }`,
+	"/stacks/more.hcl":                 componentText("unit", "included", "../units/app", `values = { name = local.name }`),
 	"/stacks/web/terragrunt.stack.hcl": componentText("unit", "api", "/units/app", `values = { name = "${values.name}-api" }`),
 	"/units/app/terragrunt.hcl":        includeRoot + `inputs = { name = try(values.name, "unnamed") }`,
 	// Terragrunt generated this from an earlier source.
@@ -50,6 +53,8 @@ func TestStack(t *testing.T) {
 		"beside unnamed",
 		"/live/.terragrunt-stack/far remote-unit",
 		".terragrunt-stack/wired /live/.terragrunt-stack/db",
+		".terragrunt-stack/included shop",
+		".terragrunt-stack/web/.terragrunt-stack/added shop",
 		".terragrunt-stack/web/.terragrunt-stack/api shop-web-api",
 	}
 	if !slices.Equal(got, want) {

@@ -2,6 +2,7 @@ package terragrunt
 
 import (
 	"bytes"
+	"errors"
 	"path/filepath"
 	"slices"
 
@@ -22,6 +23,8 @@ type Unit struct {
 	Module string
 	// IsFromCache says that Module is Terragrunt's own copy of a remote source, in which it has run before.
 	IsFromCache bool
+	// Initialised is the folder of Terragrunt's cache in which Terraform has installed the modules that it calls, or "".
+	Initialised string
 	// Unread says why the unit or its module could not be read. Its Kind is "" if they could.
 	Unread model.Unchecked
 	// At is the line of the user's own that names the module, or the unit that names it.
@@ -82,7 +85,7 @@ func (e *Estate) openUnit(dir string) (*Unit, error) {
 	generatedBy := e.componentAt(dir)
 	u := &Unit{run: e.newRun(dir, generatedBy), InStack: generatedBy != nil}
 	if u.InStack && generatedBy.err != nil {
-		u.giveUp(model.RemoteUnit, generatedBy.ownPlace(), generatedBy.err)
+		u.giveUp(generatedBy.ownPlace(), generatedBy.err)
 		return u, nil
 	}
 	e.units[dir] = u
@@ -91,10 +94,10 @@ func (e *Estate) openUnit(dir string) (*Unit, error) {
 	own, err := u.open(path)
 	switch {
 	case err != nil && u.InStack:
-		u.giveUp(model.MissingFile, generatedBy.ownPlace(), err)
+		u.giveUp(generatedBy.ownPlace(), err)
 		return u, nil
 	case err != nil && !isAbsent(err) && filepath.Base(path) == jsonFileName:
-		u.giveUp(model.MissingFile, source.New(repository.Relative(path), nil).Range(0, 0), err)
+		u.giveUp(source.New(repository.Relative(path), nil).Range(0, 0), err)
 		return u, nil
 	case err != nil:
 		delete(e.units, dir)
@@ -107,7 +110,17 @@ func (e *Estate) openUnit(dir string) (*Unit, error) {
 	return u, nil
 }
 
-func (u *Unit) giveUp(kind model.UncheckedKind, at source.Range, cause error) {
+func (u *Unit) giveUp(at source.Range, cause error) {
+	kind := model.RemoteUnit
+	_, isOfFile := errors.AsType[*source.Error](cause)
+	switch {
+	case isAbsent(cause):
+		kind = model.MissingModule
+	case isOfFile:
+		kind = model.MissingFile
+	case errors.Is(cause, errUnknownPath):
+		kind = model.UnknownValue
+	}
 	u.Unread = model.Unchecked{Kind: kind, At: at, Reason: u.holes.Display(cause.Error())}
 }
 

@@ -89,18 +89,22 @@ func (f filter) keyARN(text string) string {
 	case strings.HasPrefix(name, "alias/aws/"):
 		return "" // AWS's own keys let their service in.
 	case strings.HasPrefix(name, "alias/"):
-		return f.aliasedKeyARN(name)
+		return f.aliasedKeyARN(name, text)
 	case isARN || partial.Opaque(text):
 		return text
 	}
 	return f.place.ARN("kms", "key/"+text)
 }
 
-func (f filter) aliasedKeyARN(alias string) string {
+// aliasedKeyARN takes the alias, and the name or ARN that it was written as.
+func (f filter) aliasedKeyARN(alias, written string) string {
 	if aliases := f.index.resourcesNamed("aws_kms_alias", alias); len(aliases) == 1 && len(aliases[0].all) == 1 {
 		if key, ok := aliases[0].all[0].Text("target_key_id"); ok && !strings.Contains(key, "alias/") {
 			return f.keyARN(key)
 		}
+	}
+	if key, ok := f.index.linked.aliasedKey(alias, written, f.place); ok {
+		return key
 	}
 	return f.place.ARN("kms", "key/"+partial.Anonymous)
 }

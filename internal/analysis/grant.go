@@ -26,6 +26,8 @@ type Grant struct {
 
 	principalError string
 	revision       *revision
+	// isAdded says that another root puts it on a role or target which that root does not create.
+	isAdded bool
 }
 
 // A Role is one that the deployment creates or names.

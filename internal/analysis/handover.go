@@ -2,8 +2,10 @@ package analysis
 
 import (
 	"cmp"
+	"maps"
 	"strings"
 
+	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/seq"
 )
@@ -39,8 +41,8 @@ func (x *Index) receivers() []*deploy.Block {
 // deepestHandover is how far into an argument allHandedOver looks.
 const deepestHandover = 4
 
-// allHandedOver returns the receiver of every text that leaves the deployment's sight, whatever its argument's
-// name. What another root creates has no block here that a reference could lead to.
+// allHandedOver returns the receiver of each text that leaves the deployment's sight and may name what another
+// root creates. No reference leads to that, so an ARN or another root's value counts whatever its argument's name.
 func (x *Index) allHandedOver() map[string]*deploy.Block {
 	if x.allHanded == nil {
 		h := &handovers{texts: map[string]*deploy.Block{}}
@@ -49,6 +51,10 @@ func (x *Index) allHandedOver() map[string]*deploy.Block {
 				h.addTexts(receiver, instance.Value(), deepestHandover)
 			}
 		}
+		maps.DeleteFunc(h.texts, func(text string, _ *deploy.Block) bool {
+			return !arn.HasPrefix(text) && !x.linked.links.WasRead(text)
+		})
+		maps.Copy(h.texts, x.handovers(nil).texts)
 		x.allHanded = h.texts
 	}
 	return x.allHanded

@@ -42,10 +42,10 @@ func newLinkedView(x *Index) *linkedView {
 	}
 }
 
-// scopeOf returns where the thing is that a resource means by a name or ARN.
-func (v *linkedView) scopeOf(text string, user *deploy.Resource) estate.Scope {
+// scopeOf returns where the thing is that a resource in a place means by a name or ARN.
+func (v *linkedView) scopeOf(text string, place deploy.Place) estate.Scope {
 	named, _ := parseARN(text)
-	scope := v.links.Scope(user.Body.Place().Account, named.Region)
+	scope := v.links.Scope(place.Account, named.Region)
 	if arn.IsAccountID(named.Account) && named.Account != scope.Account {
 		if scope.Account != "" {
 			scope.Credentials = partial.Anonymous // The user's own lead to another account.
@@ -57,7 +57,7 @@ func (v *linkedView) scopeOf(text string, user *deploy.Resource) estate.Scope {
 
 // findIdentity looks for a role, managed policy or instance profile.
 func (v *linkedView) findIdentity(kind estate.Kind, text string, user *deploy.Resource) estate.Answer {
-	return v.links.Find(kind, catalog.LastSegment(text), text, v.scopeOf(text, user))
+	return v.links.Find(kind, catalog.LastSegment(text), text, v.scopeOf(text, user.Body.Place()))
 }
 
 // role returns the role of another root that a name or ARN means. It is the same one however it is spelt.
@@ -107,7 +107,7 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 	if ok {
 		return found
 	}
-	answer := v.links.Find(estate.Target, targetKey(text), text, v.scopeOf(text, user))
+	answer := v.links.Find(estate.Target, targetKey(text), text, v.scopeOf(text, user.Body.Place()))
 	found.doubt = answer.Doubt
 	if entry := answer.Only(); entry != nil {
 		grants := v.grantsOf(answer.Matches[0])
@@ -116,6 +116,38 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 	}
 	v.targetsOf[use] = found
 	return found
+}
+
+// valuesIn is site.valuesIn for a target of another root. It reports false if that is not found, or the path is not published.
+func (v *linkedView) valuesIn(typeName string, name deploy.Value, path knowledge.Path, user *deploy.Resource) ([]deploy.Value, bool) {
+	if !slices.Contains(publishedFields, path) {
+		return nil, false
+	}
+	text := name.Text
+	if typeName == "aws_lambda_function" {
+		text = filter{place: user.Body.Place()}.functionARN(text)
+	}
+	found := v.target(text, user)
+	if found.Target == nil || v.Entry(found.Resource.Block).Service != v.Knowledge.Lookup(typeName).Service {
+		return nil, false
+	}
+	values := found.Resource.Select(string(path))
+	for i := range values {
+		values[i].At = name.At
+		values[i].Maybe = name.Maybe
+	}
+	return values, true
+}
+
+// aliasedKey returns the ARN of the key to which another root gives an alias.
+func (v *linkedView) aliasedKey(alias, written string, place deploy.Place) (string, bool) {
+	if !arn.HasPrefix(written) {
+		written = place.ARN("kms", alias)
+	}
+	if entry := v.links.Find(estate.KeyAlias, alias, written, v.scopeOf(written, place)).Only(); entry != nil {
+		return v.links.Import(entry.Value), true
+	}
+	return "", false
 }
 
 // A definition is a role or target that a root of the run creates, as the other roots know it.
@@ -130,7 +162,7 @@ func (v *linkedView) definitionOf(name, itsARN string, maker *deploy.Resource, l
 	if linked != nil {
 		return definition{name: name, scope: linked.Scope, root: linked.Root}
 	}
-	return definition{name: name, scope: v.scopeOf(itsARN, maker), root: v.links.Root}
+	return definition{name: name, scope: v.scopeOf(itsARN, maker.Body.Place()), root: v.links.Root}
 }
 
 func (v *linkedView) roleDefinition(role *Role) definition {
@@ -154,8 +186,10 @@ func (v *linkedView) added(need *Need, target *Target) []*Grant {
 	if target != nil && target.Resource != nil {
 		matches = append(matches, v.askAbout(estate.TargetGrant, v.targetDefinition(target)).Matches...)
 	}
-	if need.Kind == NeedAccess {
-		anyTarget := definition{name: wildcardName(need.On), scope: v.scopeOf(need.On, need.Resource)}
+	// A root that writes such a policy for itself does not mean to rely on another's.
+	isOwnPolicy := func(grant *Grant) bool { return partial.Match(grant.To, need.On) != partial.No }
+	if need.Kind == NeedAccess && !slices.ContainsFunc(v.wildcardPolicies, isOwnPolicy) {
+		anyTarget := definition{name: wildcardName(need.On), scope: v.scopeOf(need.On, need.Resource.Body.Place())}
 		matches = append(matches, v.askAbout(estate.TargetGrant, anyTarget).Matches...)
 	}
 	var grants []*Grant
@@ -175,6 +209,7 @@ func (v *linkedView) grantsOf(match estate.Match) []*Grant {
 		for _, published := range match.Grants {
 			grant := v.grant(published)
 			grant.Maybe = grant.Maybe || match.Maybe
+			grant.isAdded = match.Kind == estate.RoleGrant || match.Kind == estate.TargetGrant
 			v.imported[match] = append(v.imported[match], grant)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/estate"
+	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/model/seq"
 )
 
@@ -91,7 +92,7 @@ type addition struct {
 func (p publisher) additions() []estate.Entry {
 	var entries []estate.Entry
 	add := func(kind estate.Kind, name, text string, grant *Grant, linked *estate.Entry) {
-		entry := p.entry(kind, definition{name: name, scope: p.scopeOf(text, grant.By)}, "", grant)
+		entry := p.entry(kind, definition{name: name, scope: p.scopeOf(text, grant.By.Body.Place())}, "", grant)
 		if linked != nil {
 			entry.Definer = linked.Root
 		}
@@ -163,25 +164,36 @@ func (p publisher) keyAliases() []estate.Entry {
 
 // handovers returns the names that leave the deployment's sight, but for those of what it creates.
 func (p publisher) handovers() []estate.Entry {
-	texts := p.Index.handovers(nil).texts
-	if p.links.IsLinked() {
-		texts = p.allHandedOver()
-	}
+	texts := p.allHandedOver()
 	var entries []estate.Entry
 	for _, text := range slices.Sorted(maps.Keys(texts)) {
 		receiver := texts[text]
 		if p.Index.roles.find(text) != nil || p.IsTarget(text) {
 			continue
 		}
-		entry := p.entry(estate.Handover, definition{name: estate.ShortName(text), scope: p.scopeOf(text, receiver.Instances()[0])}, "")
+		entry := p.entry(estate.Handover, definition{name: estate.ShortName(text), scope: p.scopeOf(text, receiver.Instances()[0].Body.Place())}, "")
 		entry.Unseen = receiver.Address
 		entries = append(entries, entry)
 	}
 	return entries
 }
 
-// publishedFields are the arguments of a role that rules read, beside its grants.
-var publishedFields = []string{"max_session_duration"}
+// publishedFields are the arguments of a role or target that another root's needs may turn on.
+var publishedFields = []knowledge.Path{"max_session_duration", "role", "kms_master_key_id"}
+
+// fieldsOf has an unknown value for an argument that is not surely one text.
+func (p publisher) fieldsOf(resource *deploy.Resource) map[string]estate.Text {
+	fields := map[string]estate.Text{}
+	for _, path := range publishedFields {
+		for i, value := range p.siteOf(resource, p.Entry(resource.Block)).values(path) {
+			if i > 0 || value.Maybe || value.Kind != deploy.Text {
+				value.Text = partial.Anonymous
+			}
+			fields[string(path)] = p.links.Export(value.Text)
+		}
+	}
+	return fields
+}
 
 func (p publisher) export(grant *Grant) estate.Grant {
 	place := grant.By.Body.Place()
@@ -193,13 +205,8 @@ func (p publisher) export(grant *Grant) estate.Grant {
 		},
 		To: p.links.Export(grant.To), At: grant.At, PolicyARN: p.links.Export(grant.PolicyARN), Maybe: grant.Maybe,
 	}
-	if grant.Kind == knowledge.GrantRole {
-		published.By.Fields = map[string]estate.Text{}
-		for _, name := range publishedFields {
-			if text, ok := grant.By.Text(name); ok {
-				published.By.Fields[name] = p.links.Export(text)
-			}
-		}
+	if grant.Kind == knowledge.GrantRole || grant.Kind == knowledge.GrantTarget {
+		published.By.Fields = p.fieldsOf(grant.By)
 	}
 	for _, document := range grant.Documents {
 		published.Documents = append(published.Documents, estate.Document{

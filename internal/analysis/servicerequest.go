@@ -28,6 +28,10 @@ func (x judge) weighServiceRequest(j *Judgement, action string, grants []*Grant)
 		}
 		allowedBy.add(grant.asNeeded(j.Need, action), allows)
 	}
+	if len(allowedBy.sure) > 0 {
+		// What another root only may allow is no reason not to wait for a grant that surely does.
+		allowedBy.possible = slices.DeleteFunc(allowedBy.possible, func(grant *Grant) bool { return grant.isAdded })
+	}
 	return allowedBy, allowedBy.isEmpty()
 }
 

@@ -63,6 +63,9 @@ func (s site) values(path knowledge.Path) []deploy.Value {
 func (s site) valuesIn(typeName string, name deploy.Value, path knowledge.Path) []deploy.Value {
 	named := s.index.nearestNamed(typeName, name.Text, s.resource)
 	if len(named) == 0 {
+		if values, ok := s.index.linked.valuesIn(typeName, name, path, s.resource); ok {
+			return values
+		}
 		return []deploy.Value{{Kind: deploy.Text, Text: partial.Anonymous, At: name.At, Maybe: true}}
 	}
 	var values []deploy.Value

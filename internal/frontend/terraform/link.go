@@ -89,7 +89,13 @@ func (r *Root) folderName(dir string) estate.Text {
 }
 
 // publishOutputs returns the root's outputs under each name by which another root may ask for them.
+// A unit whose module was not read also says whose outputs go into that.
 func (r *Root) publishOutputs() []estate.Entry {
+	if r.unit != nil && r.unit.Unread.Kind != "" {
+		for _, dir := range r.unit.Dependencies() {
+			r.Links().Ask(estate.Question{Kind: estate.Unit, Name: r.folderName(dir), IsBlind: true})
+		}
+	}
 	entries := r.stateEntries()
 	if r.unit != nil {
 		entries = append(entries, estate.Entry{Kind: estate.Unit, Name: r.folderName(r.Path), Scope: r.Links().Scope("", "")})

@@ -22,6 +22,8 @@ type Question struct {
 	Giver   Root
 	// Definer is the root that creates what a RoleGrant, TargetGrant, Handover or Reading is about, if that is known.
 	Definer Root
+	// IsBlind says that the asker cannot tell what becomes of the outputs that it reads, and wants no answer.
+	IsBlind bool
 }
 
 // An Answer has one entry, or for the kinds that add up, all that bear on the question.
@@ -69,7 +71,7 @@ func (e *Estate) answer(asker Root, q Question) Answer {
 	switch {
 	case len(found) == 0:
 		return Answer{}
-	case q.Kind == State && !q.Name.isKnown():
+	case q.IsBlind, q.Kind == State && !q.Name.isKnown():
 		return Answer{doubted: found}
 	case len(found) > 1:
 		return Answer{Doubt: "it could be that of " + listRoots(found), doubted: found}

@@ -125,7 +125,8 @@ func (e *Estate) MissingUnits() []string {
 	missing := map[string]bool{}
 	for _, summary := range e.summaries {
 		for question := range summary.asked {
-			if question.Kind == Unit && e.entries[key{Unit, question.Name}] == nil {
+			isForUnit := question.Kind == Unit && !question.IsBlind
+			if isForUnit && e.entries[key{Unit, question.Name}] == nil {
 				missing[string(question.Name)] = true
 			}
 		}

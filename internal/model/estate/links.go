@@ -81,15 +81,8 @@ func (l *Links) Read(text Text, giver Root) string {
 	return read
 }
 
-// IsLinked reports whether any question so far has led to another root.
-func (l *Links) IsLinked() bool {
-	for question, answer := range l.asked {
-		if !question.Kind.addsUp() && answer.Only() != nil {
-			return true
-		}
-	}
-	return false
-}
+// WasRead reports whether a text is one that another root gave.
+func (l *Links) WasRead(text string) bool { return l.givers[text] != Root{} }
 
 // Offer adds to what the root publishes. The entries are worked out only if a summary is made.
 func (l *Links) Offer(entries func() []Entry) { l.offers = append(l.offers, entries) }

@@ -28,13 +28,35 @@ func (f *file) allDependencies() cty.Value {
 		return f.unknown("dependency")
 	}
 	all := map[string]cty.Value{}
-	for _, layer := range f.layers() {
-		for _, syntax := range layer.blocks("dependency") {
-			name := block{layer, syntax}.label()
-			all[name] = f.dependency(name)
-		}
+	for _, name := range f.dependencyNames() {
+		all[name] = f.dependency(name)
 	}
 	return cty.ObjectVal(all)
+}
+
+func (f *file) dependencyNames() []string {
+	var names []string
+	for _, layer := range f.layers() {
+		for _, syntax := range layer.blocks("dependency") {
+			names = append(names, block{layer, syntax}.label())
+		}
+	}
+	return names
+}
+
+// Dependencies returns the folders of the units whose outputs the unit may read, as far as they can be worked out.
+func (u *Unit) Dependencies() []string {
+	if u.own == nil {
+		return nil
+	}
+	var dirs []string
+	for _, name := range u.own.dependencyNames() {
+		d := &dependency{blockStack: u.own.blockStack("dependency", name), owner: u.own}
+		if dir, ok := d.dir(); ok {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
 }
 
 // A dependency is another unit, as the dependency blocks of one name describe it.

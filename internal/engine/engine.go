@@ -98,6 +98,8 @@ type Engine struct {
 	deployers map[*settings.Root]Deployer
 	// modules keeps the called modules that were parsed, since roots share them.
 	modules *terraform.Loader
+	// environments keeps the commands that were found in scripts, for the same reason.
+	environments *environment.Finder
 	// estate is nil but in an engine that reads roots again, to link them.
 	estate *estate.Estate
 }
@@ -116,6 +118,7 @@ func New(options Options) (*Engine, error) {
 		options.FS = confinedDisk(options)
 	}
 	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.watchedFS()})}
+	e.environments = &environment.Finder{}
 	for _, fault := range team.Unmatched() {
 		e.Warnings = append(e.Warnings, fault.Error())
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
+	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
@@ -40,7 +41,7 @@ func (s *search[T]) digestEach(ctx context.Context, found input) ([]*digested[T]
 		if err != nil {
 			return nil, err
 		}
-		deployed.isOneOfSeveral = len(environments) > 1
+		deployed.isOneOfSeveral = in.IsOneOfSeveral
 		result, err := s.take(deployed)
 		s.coverage.note(deployed)
 		if err != nil {
@@ -67,15 +68,29 @@ func (e *Engine) environmentsOf(found input) []environment.Environment {
 		return nil
 	}
 	var environments []environment.Environment
-	for _, name := range e.Settings.Environments(found.path) {
-		environments = append(environments, environment.Environment{Name: name})
+	if e.looksForVarFiles(found) {
+		environments = e.environments.Find(e.options.FS.Narrow(found.path), found.module.Module())
+	}
+	environments = environment.Declare(environments, e.Settings.Environments(found.path))
+	for i := range environments {
+		environments[i].IsOneOfSeveral = len(environments) > 1
 	}
 	slices.SortFunc(environments, func(a, b environment.Environment) int { return strings.Compare(a.Name, b.Name) })
 	return environments
 }
 
+// looksForVarFiles is false if the user has said where a root's values come from. A --var-file adds to an
+// environment that is chosen.
+func (e *Engine) looksForVarFiles(found input) bool {
+	if found.module == nil || found.module.Module() == nil || e.Settings.NamesVarFiles(found.path) {
+		return false
+	}
+	isFile := func(assignment terraform.Assignment) bool { return assignment.File != "" }
+	return e.options.Environment != "" || !slices.ContainsFunc(e.options.Variables.Assignments, isFile)
+}
+
 func (e *Engine) isChosen(name string) bool {
-	return e.options.Environment == "" || e.options.Environment == name
+	return e.options.Environment == "" || environment.Selects(e.options.Environment, name)
 }
 
 // requireChosen returns an error if an environment is chosen that is none of those that the roots have.
@@ -100,16 +115,33 @@ func (e *Engine) readIn(ctx context.Context, found input, in environment.Environ
 	if err != nil {
 		return input{}, err
 	}
+	var module *terraform.Root
 	if found.module.Module() == nil {
-		found.module, err = e.modules.With(options).Load(found.path) // Which module a unit has is evaluated too.
+		module, err = e.modules.With(options).Load(found.path) // Which module a unit has is evaluated too.
 	} else {
-		found.module, err = found.module.With(options)
+		module, err = found.module.With(options)
 	}
+	if err != nil && len(in.Files) > 0 {
+		return e.readWithoutFiles(ctx, found, in, err)
+	} else if err != nil {
+		return input{}, err
+	}
+	return input{path: found.path, deployment: module.Deployment, module: module}, nil
+}
+
+// readWithoutFiles is for an environment whose values lead to a fault, such as a stack's broken template.
+// Nobody named its files, so the fault is listed, and is no error.
+func (e *Engine) readWithoutFiles(ctx context.Context, found input, in environment.Environment, fault error) (input, error) {
+	deployed, err := e.readIn(ctx, found, environment.Environment{Name: in.Name, IsOneOfSeveral: in.IsOneOfSeveral})
 	if err != nil {
 		return input{}, err
 	}
-	found.deployment = found.module.Deployment
-	return found, nil
+	file := in.Files[len(in.Files)-1].Source
+	deployed.deployment.Skip(model.Unchecked{
+		Kind: model.MissingFile, Address: file.Path, At: file.Range(0, 0),
+		Reason: "its values were not checked, since they lead to a file that cannot be read: " + fault.Error(),
+	})
+	return deployed, nil
 }
 
 func (e *Engine) readTemplateIn(ctx context.Context, path, environment string) (input, error) {

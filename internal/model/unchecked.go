@@ -50,6 +50,8 @@ const (
 	ExternalRole UncheckedKind = "external-role"
 	// ExternalTarget is a resource that is defined elsewhere, and whose own policy must let a service in.
 	ExternalTarget UncheckedKind = "external-target"
+	// VariableFile is one whose values were left unknown, since nothing says which others it is passed with.
+	VariableFile UncheckedKind = "variable-file"
 	// Undecided is a need whose answer turns on unknown values or on policies out of sight.
 	Undecided UncheckedKind = "undecided"
 )

@@ -25,6 +25,8 @@ var uncheckedWordings = []struct {
 	{model.Unrendered, "file that must be rendered first", "files that must be rendered first", "check the result"},
 	{model.SkippedFile, "deployment beside a Terraform module", "deployments beside Terraform modules", "add --recursive"},
 	{model.UnknownKeyword, "part under an unknown keyword", "parts under unknown keywords", "mend the spelling"},
+	{model.VariableFile, "variable file of no known environment", "variable files of no known environment",
+		"pass --var-file, or declare environments in the settings"},
 	{model.PartialPlan, "plan read only in part", "plans read only in part", ""},
 	{model.Duplicate, "block declared twice", "blocks declared twice", ""},
 	{model.OverLimit, "value over a limit", "values over a limit", ""},

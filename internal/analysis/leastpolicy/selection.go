@@ -84,7 +84,8 @@ func (s *Selection) AddDeployment(index *analysis.Index, calls []*analysis.Need)
 		}
 	}
 	for _, unchecked := range index.Deployment.Unchecked {
-		if unchecked.Kind != model.MissingFile && unchecked.Kind != model.UnknownValue {
+		hidesOnlyValues := slices.Contains([]model.UncheckedKind{model.MissingFile, model.UnknownValue, model.VariableFile}, unchecked.Kind)
+		if !hidesOnlyValues {
 			s.Unread = append(s.Unread, cmp.Or(unchecked.Address, "what could not be read"))
 		}
 	}

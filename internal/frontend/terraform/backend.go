@@ -58,7 +58,7 @@ func (r *Root) declaredBackend() (found *config.Declaration) {
 	for _, settings := range r.top.config.Settings {
 		for _, block := range settings.Body.Blocks {
 			if block.Type == "backend" && len(block.Labels) == 1 {
-				found = newBackend(block.Labels[0], block.Body)
+				found = newBackend(block.Labels[0], r.withBackendConfig(block.Body))
 				found.At = r.rangeOf(block.DefRange())
 				found.Extent = r.rangeOf(block.Range())
 			}

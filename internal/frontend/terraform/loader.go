@@ -143,7 +143,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 		return nil, err
 	}
 	root.admitDataDir()
-	seemsReusable := root.unit == nil && !parsed.Deployable()
+	seemsReusable := root.unit == nil && !parsed.Deployable() && len(l.options.Environment.Files) == 0
 	root.Reusable = l.options.Inputs == InputsUnknown || l.options.Inputs == InputsAuto && seemsReusable
 	if root.inputs, err = root.readInputs(parsed); err != nil {
 		return nil, err

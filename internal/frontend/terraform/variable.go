@@ -1,7 +1,6 @@
 package terraform
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -15,6 +14,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/expr"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
@@ -47,6 +47,8 @@ type inputs struct {
 	workspace    cty.Value
 	// allUnknown says that Terragrunt, or an encrypted file, may set any variable in a way that cannot be followed.
 	allUnknown bool
+	// defaultsUnknown says that the environment's own file could not be read, and may set any variable that is not given.
+	defaultsUnknown bool
 	// sourceUnstated says that the user has not said where the values come from, so a default may be a stand-in.
 	sourceUnstated bool
 }
@@ -72,18 +74,16 @@ func (r *Root) readInputs(top *config.Module) (*inputs, error) {
 	automatic, complete := r.automaticVarFiles(top)
 	in := newInputs()
 	in.allUnknown = !complete
-	for _, assignment := range slices.Concat(environmentAssignments(options.Environ), automatic, options.Assignments) {
-		err := r.assign(in.given, top, assignment)
-		if errors.Is(err, source.ErrOutside) {
-			in.allUnknown = true
-			r.Skip(model.Refused(assignment.File, err))
-		} else if err != nil {
-			return nil, err
-		}
+	if err := r.assignAll(in, top, slices.Concat(environmentAssignments(options.Environ), automatic)); err != nil {
+		return nil, err
+	}
+	r.applyEnvironment(in, top)
+	if err := r.assignAll(in, top, options.Assignments); err != nil {
+		return nil, err
 	}
 	namesFile := slices.ContainsFunc(options.Assignments, func(a Assignment) bool { return a.File != "" })
 	in.sourceUnstated = options.Inputs == InputsAuto && !namesFile
-	if in.sourceUnstated {
+	if in.sourceUnstated && !options.Environment.IsFound() {
 		set := map[string]hclsyntax.Expression{}
 		for _, path := range top.OtherVarFiles {
 			_ = r.assign(set, top, Assignment{File: path}) // Nobody asked for this file, so its faults are not ours to raise.
@@ -93,6 +93,19 @@ func (r *Root) readInputs(top *config.Module) (*inputs, error) {
 		}
 	}
 	return in, nil
+}
+
+func (r *Root) assignAll(in *inputs, top *config.Module, assignments []Assignment) error {
+	for _, assignment := range assignments {
+		err := r.assign(in.given, top, assignment)
+		if errors.Is(err, source.ErrOutside) {
+			in.allUnknown = true
+			r.Skip(model.Refused(assignment.File, err))
+		} else if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func environmentAssignments(environ []string) []Assignment {
@@ -111,7 +124,7 @@ func environmentAssignments(environ []string) []Assignment {
 func (r *Root) automaticVarFiles(top *config.Module) (assignments []Assignment, complete bool) {
 	complete = true
 	for _, path := range top.VarFiles {
-		if file, err := r.loader.options.FS.Read(path); err == nil && isEncrypted(file) {
+		if file, err := r.loader.options.FS.Read(path); err == nil && environment.IsEncrypted(file) {
 			complete = false
 			r.Skip(model.Unchecked{
 				Kind: model.MissingFile, Address: path, At: source.New(path, nil).Range(0, 0),
@@ -129,12 +142,6 @@ func (r *Root) automaticVarFiles(top *config.Module) (assignments []Assignment, 
 		assignments = append(assignments, Assignment{File: repository.Relative(path)})
 	}
 	return assignments, complete && unitComplete
-}
-
-// isEncrypted recognises a variables file that git-crypt, SOPS or Ansible Vault has yet to decrypt.
-func isEncrypted(file *source.File) bool {
-	return bytes.HasPrefix(file.Text, []byte("\x00GITCRYPT")) || bytes.HasPrefix(file.Text, []byte("$ANSIBLE_VAULT;")) ||
-		bytes.Contains(file.Text, []byte(`"ENC[AES256_GCM,`))
 }
 
 // assign adds to given what one assignment sets.
@@ -239,7 +246,7 @@ func (m *moduleInstance) rootVariable(variable *config.Declaration) (cty.Value, 
 	}
 	given := in.given[variable.Name]
 	fallback := variable.Argument("default")
-	if m.root.Reusable || in.setElsewhere[variable.Name] {
+	if m.root.Reusable || in.defaultsUnknown || in.setElsewhere[variable.Name] {
 		fallback = nil
 	}
 	if given == nil && m.root.unit != nil {
@@ -251,7 +258,9 @@ func (m *moduleInstance) rootVariable(variable *config.Declaration) (cty.Value, 
 	}
 	value, ok := m.givenOrDefault(variable, given, fallback)
 	isDefault := ok && given == nil
-	if isDefault && in.sourceUnstated && isEmpty(value) {
+	// What one environment's file sets and another's does not is meant to have its default there.
+	mayBeStandIn := in.sourceUnstated && !m.root.loader.options.Environment.SetByFiles[variable.Name]
+	if isDefault && mayBeStandIn && isEmpty(value) {
 		m.root.AddBlank(deploy.Blank{Name: variable.Key, Variable: m.blocks[variable.Index]})
 	}
 	return value, ok
@@ -278,18 +287,29 @@ func isEmpty(value cty.Value) bool {
 	return value.IsNull() || slices.ContainsFunc(emptyValues, value.RawEquals)
 }
 
-// workspace is unknown unless one is selected: a folder that refers to it is seldom applied in "default".
+// workspace is unknown unless one is named or selected: a folder that refers to it is seldom applied in "default".
 func (r *Root) workspace() cty.Value {
 	if r.inputs.workspace.Type() == cty.NilType {
-		if name := r.loader.options.Workspace; name != "" {
-			r.inputs.workspace = cty.StringVal(source.Clean(name))
-		} else if name, ok := r.loader.getenv("TF_WORKSPACE"); ok {
+		if name := cmp.Or(source.Clean(r.loader.options.Workspace), r.selectedWorkspace()); name != "" {
 			r.inputs.workspace = cty.StringVal(name)
-		} else if file := r.readOptional(filepath.Join(r.dataDir(), "environment")); file != nil {
-			r.inputs.workspace = cty.StringVal(strings.TrimSpace(string(file.Text)))
 		} else {
 			r.inputs.workspace = r.evaluator.Unknown("terraform.workspace")
 		}
 	}
 	return r.inputs.workspace
+}
+
+// selectedWorkspace returns the one that Terraform would use here, or "". Of several environments, that is
+// the workspace of only the one with its name.
+func (r *Root) selectedWorkspace() string {
+	name, ok := r.loader.getenv("TF_WORKSPACE")
+	if !ok {
+		if file := r.readOptional(filepath.Join(r.dataDir(), "environment")); file != nil {
+			name = strings.TrimSpace(string(file.Text))
+		}
+	}
+	if in := r.loader.options.Environment; in.IsOneOfSeveral && in.Name != name {
+		return ""
+	}
+	return name
 }

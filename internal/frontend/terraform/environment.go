@@ -1,0 +1,71 @@
+package terraform
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/hashicorp/hcl/v2/hclsyntax"
+
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
+	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/seq"
+	"github.com/rolecall/rolecall/internal/text/phrase"
+)
+
+// applyEnvironment lays the environment's files over the values that Terraform loads by itself.
+func (r *Root) applyEnvironment(in *inputs, top *config.Module) {
+	chosen := r.loader.options.Environment
+	for _, file := range chosen.Undecided {
+		for name := range file.Values {
+			delete(in.given, name)
+			in.setElsewhere[name] = true
+		}
+	}
+	for _, file := range chosen.Files {
+		if file.Fault != "" && !file.HoldsSecrets {
+			clear(in.given)
+			in.defaultsUnknown = true
+		}
+		r.texts[file.Source.Path] = file.Source
+		maps.Copy(in.given, file.Values)
+	}
+	for _, file := range slices.Concat(chosen.Files, chosen.Undecided) {
+		r.listUnused(file, in, top)
+	}
+}
+
+// listUnused tells the user of a file that could not be read, or whose values were left unknown.
+func (r *Root) listUnused(file *environment.File, in *inputs, top *config.Module) {
+	unchecked := model.Unchecked{Address: file.Source.Path, At: file.Source.Range(0, 0)}
+	unknown := seq.Filter(slices.Sorted(maps.Keys(file.Values)), func(name string) bool {
+		return in.given[name] == nil && top.Lookup("var."+name) != nil
+	})
+	switch {
+	case file.Fault != "":
+		unchecked.Kind = model.MissingFile
+		unchecked.Reason = file.Fault + ", so its values were not checked"
+	case len(unknown) > 0 && slices.Contains(r.loader.options.Environment.Undecided, file):
+		unchecked.Kind = model.VariableFile
+		unchecked.Reason = "which files it is passed with is not known, so nor is " + phrase.Brief(unknown, "or")
+	default:
+		return
+	}
+	r.Skip(unchecked)
+}
+
+// withBackendConfig completes a partial backend with the environment's file for it, as -backend-config does.
+func (r *Root) withBackendConfig(body *hclsyntax.Body) *hclsyntax.Body {
+	file := r.loader.options.Environment.Backend
+	if file == nil {
+		return body
+	}
+	r.texts[file.Source.Path] = file.Source
+	completed := *body
+	completed.Attributes = hclsyntax.Attributes{}
+	maps.Copy(completed.Attributes, body.Attributes)
+	for name, value := range file.Values {
+		completed.Attributes[name] = &hclsyntax.Attribute{Name: name, Expr: value, SrcRange: value.Range()}
+	}
+	return &completed
+}

@@ -18,8 +18,7 @@ func (r *Root) applyEnvironment(in *inputs, top *config.Module) {
 	chosen := r.loader.options.Environment
 	for _, file := range chosen.Undecided {
 		for name := range file.Values {
-			delete(in.given, name)
-			in.setElsewhere[name] = true
+			in.forget(name)
 		}
 	}
 	for _, file := range chosen.Files {
@@ -28,11 +27,22 @@ func (r *Root) applyEnvironment(in *inputs, top *config.Module) {
 			in.defaultsUnknown = true
 		}
 		r.texts[file.Source.Path] = file.Source
-		maps.Copy(in.given, file.Values)
+		for name, value := range file.Values {
+			in.given[name] = value
+			if environment.IsStandIn(value) {
+				in.forget(name)
+			}
+		}
 	}
 	for _, file := range slices.Concat(chosen.Files, chosen.Undecided) {
 		r.listUnused(file, in, top)
 	}
+}
+
+// forget makes a variable unknown, unless something later sets it.
+func (in *inputs) forget(name string) {
+	delete(in.given, name)
+	in.setElsewhere[name] = true
 }
 
 // listUnused tells the user of a file that could not be read, or whose values were left unknown.

@@ -98,7 +98,7 @@ type Engine struct {
 	deployers map[*settings.Root]Deployer
 	// modules keeps the called modules that were parsed, since roots share them.
 	modules *terraform.Loader
-	// environments keeps the commands that were found in scripts, for the same reason.
+	// environments keeps what was found of each root, which may be read again.
 	environments *environment.Finder
 	// estate is nil but in an engine that reads roots again, to link them.
 	estate *estate.Estate
@@ -164,6 +164,7 @@ func (e *Engine) FS() source.FS { return e.options.FS }
 func (e *Engine) WithFS(files source.FS) *Engine {
 	other := *e
 	other.options.FS = files
+	other.environments = &environment.Finder{}
 	other.modules = terraform.NewLoader(terraform.Options{FS: files})
 	return &other
 }

@@ -3,21 +3,29 @@ package engine
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 	"github.com/rolecall/rolecall/internal/text/spelling"
 )
 
-// maxListedEnvironments is how many environments an error names.
-const maxListedEnvironments = 30
+const (
+	// maxListedEnvironments is how many environments an error names.
+	maxListedEnvironments = 30
+	// environmentsAtOnce bounds the memory of a search that has a root in hand on every core already.
+	environmentsAtOnce = 2
+)
 
 // digestEach digests an input once for each of its environments that is chosen, or as it is if it has none.
 func (s *search[T]) digestEach(ctx context.Context, found input) ([]*digested[T], error) {
@@ -32,24 +40,35 @@ func (s *search[T]) digestEach(ctx context.Context, found input) ([]*digested[T]
 	}
 	s.noteEnvironments(environments)
 	s.coverage.note(found) // None of them may be chosen.
-	var results []*digested[T]
-	for _, in := range environments {
-		if in.Name != "" && !s.engine.isChosen(in.Name) {
-			continue
-		}
-		deployed, err := s.engine.readIn(ctx, found, in)
-		if err != nil {
-			return nil, err
-		}
-		deployed.isOneOfSeveral = in.IsOneOfSeveral
-		result, err := s.take(deployed)
-		s.coverage.note(deployed)
-		if err != nil {
-			return nil, err
-		}
-		results = append(results, result)
+	chosen := seq.Filter(environments, func(in environment.Environment) bool { return in.Name == "" || s.engine.isChosen(in.Name) })
+	return s.digestIn(ctx, found, chosen), nil
+}
+
+// digestIn leaves out an environment that cannot be read, and records its fault.
+func (s *search[T]) digestIn(ctx context.Context, found input, environments []environment.Environment) []*digested[T] {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	if s.engine.options.Recursive {
+		group.SetLimit(environmentsAtOnce)
 	}
-	return results, nil
+	results := make([]*digested[T], len(environments))
+	for i, in := range environments {
+		group.Go(func() error {
+			s.attempt(ctx, found.path, func() error {
+				deployed, err := s.engine.readIn(ctx, found, in)
+				if err != nil {
+					return err
+				}
+				deployed.isOneOfSeveral = in.IsOneOfSeveral
+				results[i], err = s.take(deployed)
+				s.coverage.note(deployed)
+				return err
+			})
+			return nil
+		})
+	}
+	_ = group.Wait() // attempt has recorded the faults.
+	return seq.Filter(results, func(result *digested[T]) bool { return result != nil })
 }
 
 func (s *search[T]) noteEnvironments(environments []environment.Environment) {
@@ -69,7 +88,7 @@ func (e *Engine) environmentsOf(found input) []environment.Environment {
 	}
 	var environments []environment.Environment
 	if e.looksForVarFiles(found) {
-		environments = e.environments.Find(e.options.FS.Narrow(found.path), found.module.Module())
+		environments = e.environments.Find(e.options.FS, found.module.Module())
 	}
 	environments = environment.Declare(environments, e.Settings.Environments(found.path))
 	for i := range environments {

@@ -24,8 +24,11 @@ func (l *layout) noteBackendFolder(dir string) {
 }
 
 func (l *layout) noteBackendFile(path string) {
-	if slices.Contains(backendExtensions, filepath.Ext(path)) {
-		l.backendPaths = append(l.backendPaths, path)
+	if !slices.Contains(backendExtensions, filepath.Ext(path)) {
+		return
+	}
+	if key := nameOf(l.relative(path)).key(); key != "" {
+		l.backendPaths[key] = append(l.backendPaths[key], path)
 	}
 }
 
@@ -51,12 +54,8 @@ func (l *layout) isBackendConfig(file *File) bool {
 
 // backendOf returns the one backend file that is named after an environment, or nil.
 func (l *layout) backendOf(environment string) *File {
-	wanted := nameOf(environment)
 	var found []*File
-	for _, path := range l.backendPaths {
-		if len(wanted) == 0 || !nameOf(l.relative(path)).equals(wanted) {
-			continue
-		}
+	for _, path := range l.backendPaths[nameOf(environment).key()] {
 		if file := l.read(path); len(file.Values) > 0 && l.isBackendConfig(file) {
 			found = append(found, file)
 		}

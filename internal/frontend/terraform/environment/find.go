@@ -11,7 +11,6 @@ import (
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
-	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -22,6 +21,8 @@ const maxDepth = 4
 type Finder struct {
 	// commands has those of each folder that was searched, since roots share the folders above them.
 	commands sync.Map
+	// found has the environments of each root, which may be read again for each of them.
+	found sync.Map
 }
 
 // A candidate is a variable file, or a folder of them, that is either an environment or a layer.
@@ -41,15 +42,25 @@ type layout struct {
 	// shared go under every environment.
 	shared     []*File
 	candidates []*candidate
-	// backendPaths may be the configurations of backends.
-	backendPaths []string
-	byPath       map[string]*File
+	// backendPaths may be the configurations of backends. They are by the key of their name.
+	backendPaths map[string][]string
+	// byPath has the files that were read.
+	byPath map[string]*File
 }
 
 // Find returns the environments of a root module, in no particular order. It returns none if no file lies with
 // the root but those that Terraform loads by itself.
 func (f *Finder) Find(files source.FS, root *config.Module) []Environment {
-	l := &layout{files: files, root: root, byPath: map[string]*File{}}
+	if found, ok := f.found.Load(root.Dir); ok {
+		return slices.Clone(found.([]Environment))
+	}
+	environments := f.search(files.Narrow(root.Dir), root)
+	f.found.Store(root.Dir, environments)
+	return slices.Clone(environments)
+}
+
+func (f *Finder) search(files source.FS, root *config.Module) []Environment {
+	l := &layout{files: files, root: root, backendPaths: map[string][]string{}, byPath: map[string]*File{}}
 	l.readRoot()
 	if len(l.candidates)+len(l.shared) == 0 {
 		return nil
@@ -149,7 +160,7 @@ func (l *layout) addFiles(files []*File, label string, inherited []*File) []*Fil
 	var own, others []*File
 	for _, file := range files {
 		name := nameOf(stem(file.Source.Path))
-		isNamedAfterFolder := len(name) == 0 || name.equals(nameOf(path.Base(label)))
+		isNamedAfterFolder := len(name) == 0 || name.key() == nameOf(path.Base(label)).key()
 		switch {
 		case name.isShared() && label == "":
 			l.shared = append(l.shared, file)
@@ -170,15 +181,17 @@ func (l *layout) addFiles(files []*File, label string, inherited []*File) []*Fil
 	return own
 }
 
-// areParts reports whether files can be parts of one environment: none names a stage, and no two set one variable.
+// areParts reports whether files can be parts of one environment: no two name different stages, or set one variable.
 func (l *layout) areParts(files []*File) bool {
 	total := 0
+	stages := map[string]bool{}
 	for _, file := range files {
 		total += len(l.variablesOf([]*File{file}))
+		if stage := nameOf(stem(file.Source.Path)).stage(); stage != "" {
+			stages[stage] = true
+		}
 	}
-	stages := seq.GroupBy(files, func(file *File) string { return nameOf(stem(file.Source.Path)).stage() })
-	staged := seq.Filter(stages, func(group []*File) bool { return nameOf(stem(group[0].Source.Path)).stage() != "" })
-	return total == len(l.variablesOf(files)) && len(staged) < 2
+	return total == len(l.variablesOf(files)) && len(stages) < 2
 }
 
 func (l *layout) addCandidate(label string, own, inherited []*File) {

@@ -45,8 +45,8 @@ func (n name) hasAny(words []string) bool {
 	return slices.ContainsFunc(n, func(word string) bool { return slices.Contains(words, word) })
 }
 
-// equals holds for pre-prod and preprod.
-func (n name) equals(other name) bool { return strings.Join(n, "") == strings.Join(other, "") }
+// key is the same for pre-prod and preprod.
+func (n name) key() string { return strings.Join(n, "") }
 
 // extends reports whether it has every word of another name, as prod-images has prod's.
 func (n name) extends(other name) bool {

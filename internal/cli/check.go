@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -22,10 +23,10 @@ type checkOptions struct {
 	baseline            *baselineFlags
 	repair              *repairFlags
 	selection           *selectionFlags
+	unchecked           *uncheckedFlags
 	deployer            *deployerFlags
 	minSeverity, failOn *string
 	recursive           bool
-	listUnchecked       bool
 }
 
 func newCheckCommand() *cobra.Command {
@@ -36,7 +37,8 @@ func newCheckCommand() *cobra.Command {
 		Long: `Find the resources that will fail for an IAM reason, and say why and what to change.
 It needs no AWS account and no terraform init.
 
-Exits 0, or 1 with a finding at or above --fail-on, or 2 if something could not be read.`,
+Exits 0, or 1 with a finding at or above --fail-on or an item that --fail-on-unchecked
+names, or 2 if something could not be read.`,
 		Example: `  rolecall check
   rolecall check --fix
   rolecall check --diff --only unordered-grant
@@ -53,6 +55,7 @@ Exits 0, or 1 with a finding at or above --fail-on, or 2 if something could not 
 	o.baseline = addBaselineFlags(cmd)
 	o.repair = addRepairFlags(cmd)
 	o.selection = addSelectionFlags(cmd)
+	o.unchecked = addUncheckedFlags(cmd)
 	o.deployer = addDeployerFlags(cmd)
 	o.minSeverity = addChoice(cmd, "min-severity", "warning", "the least severity to show", "error", "warning", "note")
 	o.failOn = addChoice(cmd, "fail-on", "error", "the least severity that exits 1", "error", "warning", "note", "never")
@@ -60,7 +63,6 @@ Exits 0, or 1 with a finding at or above --fail-on, or 2 if something could not 
 	flags.BoolVarP(&o.recursive, "recursive", "r", false, "check every root module and template below each folder")
 	flags.DurationVar(&o.deployer.SessionLifetime, "session-lifetime", 0,
 		"how long the deployer's credentials last, such as 1h, if nothing renews them")
-	flags.BoolVar(&o.listUnchecked, "unchecked", false, "list what could not be checked")
 	return cmd
 }
 
@@ -85,7 +87,7 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 		return err
 	case len(result.Errors) > 0:
 		return exitCode(exitFailure)
-	case fails:
+	case fails || len(result.FailingUnchecked()) > 0:
 		return exitFindings
 	}
 	return nil
@@ -109,7 +111,12 @@ func (o *checkOptions) newEngine(cmd *cobra.Command, paths []string) (*engine.En
 		return nil, err
 	}
 	team := e.Settings
-	for name, value := range map[string]string{"min-severity": team.MinSeverity, "fail-on": team.FailOn, "baseline": team.Baseline} {
+	for name, value := range map[string]string{
+		"min-severity":      team.MinSeverity,
+		"fail-on":           team.FailOn,
+		"fail-on-unchecked": strings.Join(team.FailOnUnchecked, ","),
+		"baseline":          team.Baseline,
+	} {
 		if value != "" && !cmd.Flags().Changed(name) {
 			err = errors.Join(err, cmd.Flags().Set(name, value))
 		}
@@ -130,7 +137,10 @@ func (o *checkOptions) check(cmd *cobra.Command, e *engine.Engine) (result repor
 	if err := o.spareInputs(cmd); err != nil {
 		return result, false, err
 	}
-	result = report.Check{Report: checked.Report, ListUnchecked: o.listUnchecked, Version: version(), Rules: describeRules(rules.Rules())}
+	result = report.Check{
+		Report: checked.Report, ListUnchecked: o.unchecked.list, FailOnUnchecked: o.unchecked.failing,
+		Version: version(), Rules: describeRules(rules.Rules()),
+	}
 
 	fixer := fix.New(e, checked, fix.Options{Least: o.least(cmd), Wait: o.repair.wait})
 	if o.repair.given() {

@@ -51,6 +51,8 @@ type checkedInput struct {
 	result model.Result
 	root   *Root
 	reach  model.Reach
+	// isLoosePolicy says that it is a policy file among deployments, which is no root.
+	isLoosePolicy bool
 }
 
 // Check applies the rules to all that the paths hold, and then the settings to the findings. What cannot be
@@ -63,6 +65,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 		digest: func(found input) (checkedInput, error) {
 			checked, err := e.checkInput(found, options)
 			if found.isLoose {
+				checked.isLoosePolicy = found.policy != nil
 				softenLoose(&checked.result)
 			}
 			checked.reach = e.reachOf(found, checked)
@@ -85,10 +88,14 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 				checked.Roots = append(checked.Roots, *found.root)
 			}
 		}
-		report.Roots = append(report.Roots, environments[0].path)
+		if first := environments[0]; !first.isLoosePolicy {
+			report.Roots = append(report.Roots, first.path)
+			listEmptyRoot(&result, first)
+		}
 		report.Add(result)
 	}
 	rules.ReportUnusedIgnores(&report.Result, func(file string) bool { return len(faults) == 0 && e.readsAllCallers(file) })
+	listEmptyRun(report, e.options.Paths[0])
 	report.Tidy()
 	report.Excluded = e.Settings.Apply(&report.Result)
 	return checked, nil
@@ -104,6 +111,7 @@ func (e *Engine) checkInput(found input, options CheckOptions) (checkedInput, er
 		return checked, nil
 	}
 	checked.result = found.analysed.Check()
+	countModules(&checked.result, found.deployment)
 	findings := checked.result.Findings
 	if found.isPlan {
 		for i := range findings {

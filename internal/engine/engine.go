@@ -9,6 +9,7 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
+	"sync"
 
 	"github.com/rolecall/rolecall/internal/engine/settings"
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
@@ -102,6 +103,8 @@ type Engine struct {
 	environments *environment.Finder
 	// estate is nil but in an engine that reads roots again, to link them.
 	estate *estate.Estate
+	// indexes has the fileIndex of each repository in which a stack has looked for its template.
+	indexes *sync.Map
 }
 
 // New reads the settings, and the knowledge and deployers that they name.
@@ -119,6 +122,7 @@ func New(options Options) (*Engine, error) {
 	}
 	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.watchedFS()})}
 	e.environments = &environment.Finder{}
+	e.indexes = &sync.Map{}
 	for _, fault := range team.Unmatched() {
 		e.Warnings = append(e.Warnings, fault.Error())
 	}
@@ -188,6 +192,7 @@ func (e *Engine) templateLoader(ctx context.Context, place Place) *cloudformatio
 		AccountID:     place.AccountID,
 		Templates:     e.options.Templates,
 		Estate:        e.estate,
+		FilesNamed:    e.filesNamed,
 	}
 	if fetch := e.options.FetchTemplate; fetch != nil {
 		options.Fetch = func(url string) (*source.File, error) { return fetch(ctx, url) }

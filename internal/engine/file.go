@@ -9,6 +9,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/plan"
+	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/model/recording"
 	"github.com/rolecall/rolecall/internal/policy/account"
 	"github.com/rolecall/rolecall/internal/source"
@@ -26,7 +27,14 @@ func (e *Engine) readFile(ctx context.Context, path string) (input, error) {
 	if err != nil {
 		return input{}, err
 	}
-	return e.parse(ctx, file)
+	found, err := e.parse(ctx, file)
+	_, hasRenderedName := markup.RenderedName(path)
+	if fault, ok := errors.AsType[*source.Error](err); ok && fault.Path == path {
+		if hasRenderedName || markup.HasTag(file.Line(fault.Line)) {
+			fault.Cause += "; if Jinja or the like must render it first, check the result"
+		}
+	}
+	return found, err
 }
 
 // parse tells what a file is by what it holds.

@@ -11,6 +11,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -82,7 +83,12 @@ func (s *search[T]) readModules(ctx context.Context, top string, folders []terra
 		root, err := s.engine.loadModule(ctx, dir)
 		if errors.Is(err, config.ErrNoConfiguration) {
 			return nil // Its terragrunt.hcl is only for others to include.
-		} else if err != nil {
+		}
+		if unrendered, ok := s.engine.unrenderedAt(err); ok {
+			s.coverage.list(unrendered)
+			return nil
+		}
+		if err != nil {
 			return err
 		}
 		if !terraform.IsExample(top, dir) {
@@ -106,4 +112,18 @@ func (s *search[T]) readModules(ctx context.Context, top string, folders []terra
 	readUncovered(func(folder terraform.Folder) bool { return folder.IsUnit })
 	readUncovered(func(folder terraform.Folder) bool { return !folder.SeemsCalled })
 	readUncovered(func(terraform.Folder) bool { return true })
+}
+
+// unrenderedAt lists the file in which err lies if the line at fault has a tag of Jinja or the like, as in a
+// skeleton for new projects.
+func (e *Engine) unrenderedAt(err error) (model.Unchecked, bool) {
+	fault, ok := errors.AsType[*source.Error](err)
+	if !ok {
+		return model.Unchecked{}, false
+	}
+	file, err := e.options.FS.Read(fault.Path)
+	if err != nil || !markup.HasTag(file.Line(fault.Line)) {
+		return model.Unchecked{}, false
+	}
+	return markup.Unrendered(file), true
 }

@@ -15,6 +15,8 @@ func (r *Result) AddEnvironment(other Result) {
 	r.Ignored = append(r.Ignored, other.Ignored...)
 	undecided := max(r.Users-r.Decided, other.Users-other.Decided)
 	r.Resources = max(r.Resources, other.Resources)
+	r.Modules = max(r.Modules, other.Modules)
+	r.UnreadModules = max(r.UnreadModules, other.UnreadModules)
 	r.Users = max(r.Users, other.Users)
 	r.Decided = r.Users - undecided
 }

@@ -5,11 +5,17 @@ import "github.com/rolecall/rolecall/internal/source"
 // A Report is the findings of everything that could be checked, and the faults of what could not.
 type Report struct {
 	Result
-	// Roots are the folders and files that were checked.
+	// Roots are the folders and files that were checked, but for the policy files that were met among deployments.
 	Roots  []string
 	Errors []*source.Error
 	// Reaches has one for each root, in each of its environments.
 	Reaches []Reach
 	// Excluded counts the findings that the settings turn off.
 	Excluded int
+}
+
+// ReadNothing reports whether no resource was read, in a run that was not one over policy files alone.
+func (r *Report) ReadNothing() bool {
+	isOverPolicies := r.PolicyFiles > 0 && r.Deployments == 0
+	return r.Resources == 0 && !isOverPolicies
 }

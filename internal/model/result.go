@@ -18,6 +18,10 @@ type Result struct {
 	Ignored []Finding
 	// Deployments counts the roots and templates that were read, and Resources their resource blocks.
 	Deployments, Resources int
+	// Modules counts the calls of modules, and UnreadModules those of them that were not read.
+	Modules, UnreadModules int
+	// PolicyFiles counts the policies that were checked by themselves.
+	PolicyFiles int
 	// Users counts the blocks that use a role which is defined in sight, and Decided those of them whose
 	// every need had a definite answer.
 	Users, Decided int
@@ -42,6 +46,9 @@ func (r *Result) Add(other Result) {
 	r.Ignored = append(r.Ignored, other.Ignored...)
 	r.Deployments += other.Deployments
 	r.Resources += other.Resources
+	r.Modules += other.Modules
+	r.UnreadModules += other.UnreadModules
+	r.PolicyFiles += other.PolicyFiles
 	r.Users += other.Users
 	r.Decided += other.Decided
 }

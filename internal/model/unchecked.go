@@ -3,7 +3,10 @@ package model
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/text/spelling"
@@ -55,6 +58,37 @@ const (
 	// Undecided is a need whose answer turns on unknown values or on policies out of sight.
 	Undecided UncheckedKind = "undecided"
 )
+
+// UncheckedKinds returns every kind.
+func UncheckedKinds() []UncheckedKind {
+	return []UncheckedKind{
+		NothingRead, RemoteModule, RemoteUnit, ExcludedUnit, UnknownValue, RemoteTemplate, Macro, MissingModule, MissingFile,
+		Unrendered, SkippedFile, VariableFile, UnknownKeyword, Duplicate, OverLimit, PartialPlan, ExternalRole, ExternalTarget, Undecided,
+	}
+}
+
+// UncheckedChoices returns the words that ParseUncheckedKinds takes.
+func UncheckedChoices() []string {
+	choices := []string{"any", "none"}
+	for _, kind := range UncheckedKinds() {
+		choices = append(choices, string(kind))
+	}
+	return choices
+}
+
+// ParseUncheckedKinds returns the kinds that a word stands for: the one with that name, or "any" or "none".
+func ParseUncheckedKinds(word string) ([]UncheckedKind, error) {
+	choices := UncheckedChoices()
+	switch {
+	case word == "any":
+		return UncheckedKinds(), nil
+	case word == "none":
+		return nil, nil
+	case slices.Contains(choices, word):
+		return []UncheckedKind{UncheckedKind(word)}, nil
+	}
+	return nil, fmt.Errorf("%q is not one of %s%s", word, strings.Join(choices, ", "), spelling.Hint(word, choices))
+}
 
 // Refused lists a file that was not read because of source.ErrOutside, where no line can be said to name it.
 func Refused(path string, err error) Unchecked {

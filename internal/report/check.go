@@ -3,6 +3,7 @@ package report
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model"
@@ -20,7 +21,9 @@ type Check struct {
 	Stale int
 	// ListUnchecked spells out what the closing lines only count.
 	ListUnchecked bool
-	Version       string
+	// FailOnUnchecked are the kinds of which any item fails the run.
+	FailOnUnchecked []model.UncheckedKind
+	Version         string
 	// Rules are all that there are, for the formats that describe them.
 	Rules []Rule
 	// Repair is what --fix did or --diff would do, or nil.
@@ -63,7 +66,13 @@ func (c Check) setAside() []string {
 
 // summary is the closing lines, for formats that show them as one.
 func (c Check) summary() string {
-	return strings.TrimSpace(strings.Join(append([]string{Tally(c.Report)}, c.setAside()...), " ") + " " + NotChecked(c.Report))
+	return strings.TrimSpace(Tally(c.Report) + " " + c.caveats())
+}
+
+// caveats is all of the closing lines but the tally.
+func (c Check) caveats() string {
+	sentences := append(c.setAside(), seen(c.Report), NotChecked(c.Report), c.whyFailing())
+	return strings.Join(slices.DeleteFunc(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }
 
 // fullText tells all of a finding in lines of plain text, for formats that have a single field for it.

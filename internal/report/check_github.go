@@ -27,6 +27,9 @@ func checkGitHub(w io.Writer, c Check) error {
 	for _, f := range gravestFirst(c.Findings) {
 		annotate(f.Severity, f.At.Path(), f.At.Line(), f.At.Column(), "rolecall "+f.Rule, fullText(f, namer))
 	}
+	for _, u := range c.pressing() {
+		annotate(c.severityOf(u), u.At.Path(), u.At.Line(), u.At.Column(), "rolecall "+string(u.Kind), briefUnchecked(u))
+	}
 	_, err := fmt.Fprintln(w, out.String()+c.summary())
 	return err
 }

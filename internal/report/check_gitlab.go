@@ -44,5 +44,11 @@ func checkGitLab(w io.Writer, c Check) error {
 			Fingerprint: namer.Name(fault.Path) + ": " + cause, Severity: "blocker",
 		}, fault.Path, fault.Line)
 	}
+	for _, u := range c.pressing() {
+		add(gitlabIssue{
+			Description: briefUnchecked(u), CheckName: string(u.Kind),
+			Fingerprint: namer.Name(u.At.Path()) + ": " + briefUnchecked(u), Severity: severities[c.severityOf(u)],
+		}, u.At.Path(), u.At.Line())
+	}
 	return WriteJSON(w, issues)
 }

@@ -19,7 +19,7 @@ func checkHTML(w io.Writer, c Check) error {
 	tally := strings.TrimSuffix(Tally(c.Report), ".")
 	return writePage(w, "rolecall: "+tally,
 		el("header", el(`p class="brand"`, "rolecall check"), el("h1", plain(tally)),
-			el(`p class="quiet"`, prose(strings.Join(append(c.setAside(), NotChecked(c.Report)), " ")))),
+			el(`p class="quiet"`, prose(c.caveats()))),
 		section(el("h2", "Could not be checked"), el("ul", each(c.Errors, func(fault *source.Error) markup {
 			return el("li", el("code", plain(placeName(p.namer.Name(fault.Path), fault.Line))), " ", prose(fault.Cause))
 		}))),

@@ -70,10 +70,13 @@ type errorJSON struct {
 }
 
 type checkedJSON struct {
-	Roots     int `json:"roots"`
-	Resources int `json:"resources"`
-	RoleUsers int `json:"role_users"`
-	Decided   int `json:"role_users_decided"`
+	Roots       int `json:"roots"`
+	Resources   int `json:"resources"`
+	Modules     int `json:"modules"`
+	ModulesRead int `json:"modules_read"`
+	PolicyFiles int `json:"policy_files"`
+	RoleUsers   int `json:"role_users"`
+	Decided     int `json:"role_users_decided"`
 }
 
 func placeOf(address string, at source.Range) placeJSON {
@@ -103,7 +106,11 @@ func CheckJSON(w io.Writer, report Check) error {
 		Errors: listOf(report.Errors, func(e *source.Error) errorJSON {
 			return errorJSON{filepath.ToSlash(e.Path), e.Line, e.Cause}
 		}),
-		Checked:  checkedJSON{len(report.Roots), report.Resources, report.Users, report.Decided},
+		Checked: checkedJSON{
+			Roots: len(report.Roots), Resources: report.Resources, PolicyFiles: report.PolicyFiles,
+			Modules: report.Modules, ModulesRead: report.Modules - report.UnreadModules,
+			RoleUsers: report.Users, Decided: report.Decided,
+		},
 		SetAside: setAsideJSON{report.Hidden, report.Baselined, len(report.Ignored), report.Excluded},
 	})
 }

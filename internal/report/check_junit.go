@@ -4,7 +4,9 @@ import (
 	"encoding/xml"
 	"fmt"
 	"io"
+	"strings"
 
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/term"
 )
@@ -40,12 +42,13 @@ type junitOutcome struct {
 }
 
 // checkJUnit writes a failed test for each finding, a passed one for each root without any, and a skipped
-// one for each thing that was not checked.
+// one for each thing that was not checked, unless that fails the run.
 func checkJUnit(w io.Writer, c Check) error {
 	namer := repository.NewNamer(".")
+	failing := len(c.FailingUnchecked())
 	suite := junitSuite{
-		junitCounts: junitCounts{Name: "rolecall", Failures: len(c.Findings), Errors: len(c.Errors)},
-		Skipped:     len(c.Unchecked),
+		junitCounts: junitCounts{Name: "rolecall", Failures: len(c.Findings) + failing, Errors: len(c.Errors)},
+		Skipped:     len(c.Unchecked) - failing,
 		Output:      c.summary(),
 	}
 	seen := map[[2]string]int{}
@@ -62,24 +65,34 @@ func checkJUnit(w io.Writer, c Check) error {
 		}
 		suite.Cases = append(suite.Cases, test)
 	}
-	faulty := map[string]bool{}
+	cannotPass := map[string]bool{}
 	for _, f := range c.Findings {
 		failure := &junitOutcome{Message: term.Safe(f.Message), Type: f.Severity.String(), Text: fullText(f, namer)}
 		add(junitCase{Failure: failure}, f.Rule+" "+f.Address, f.At.Path(), f.At.Line())
 		for _, root := range f.Roots {
-			faulty[root] = true
+			cannotPass[root] = true
 		}
 	}
 	for _, fault := range c.Errors {
 		add(junitCase{Error: &junitOutcome{Message: term.Safe(fault.Cause)}}, "can be read", fault.Path, fault.Line)
 	}
+	for _, u := range c.Unchecked {
+		if u.Kind == model.NothingRead {
+			cannotPass[u.At.Path()] = true
+		}
+	}
 	for _, root := range c.Roots {
-		if !faulty[root] {
+		if !cannotPass[root] {
 			add(junitCase{}, "has no findings", root, 0)
 		}
 	}
 	for _, u := range c.Unchecked {
-		add(junitCase{Skipped: &junitOutcome{Message: term.Safe(u.Reason)}}, string(u.Kind)+" "+u.Address, u.At.Path(), u.At.Line())
+		outcome := &junitOutcome{Message: term.Safe(u.Reason)}
+		test := junitCase{Skipped: outcome}
+		if c.failsOn(u) {
+			test = junitCase{Failure: outcome}
+		}
+		add(test, strings.TrimSpace(string(u.Kind)+" "+u.Address), u.At.Path(), u.At.Line())
 	}
 	suite.Tests = len(suite.Cases)
 	text, err := xml.MarshalIndent(struct {

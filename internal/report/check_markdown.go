@@ -27,9 +27,9 @@ func checkMarkdown(w io.Writer, c Check) error {
 		}
 		m.WriteString(section)
 	}
-	m.block("%s", markdownProse(strings.Join(append(c.setAside(), NotChecked(c.Report)), " ")))
+	m.block("%s", markdownProse(c.caveats()))
 	m.folded("What was not checked", listOf(c.Unchecked, func(u model.Unchecked) string {
-		return markdownCode(placeName(namer.Name(u.At.Path()), u.At.Line())) + " " + markdownProse(u.Address+" "+u.Reason)
+		return markdownCode(placeName(namer.Name(u.At.Path()), u.At.Line())) + " " + markdownProse(strings.TrimSpace(u.Address+" "+u.Reason))
 	}))
 	_, err := io.WriteString(w, strings.TrimSuffix(m.String(), "\n"))
 	return err

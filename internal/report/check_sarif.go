@@ -51,7 +51,8 @@ func (s sarifWriter) invocation(c Check) sarifInvocation {
 		notes = append(notes, sarifNotification{"error", s.text(fault.Cause), []sarifLocation{{Physical: at}}})
 	}
 	for _, u := range c.Unchecked {
-		notes = append(notes, sarifNotification{"note", s.text("Not checked: " + u.Reason), []sarifLocation{s.location(u.Address, u.At)}})
+		at := []sarifLocation{s.location(u.Address, u.At)}
+		notes = append(notes, sarifNotification{c.severityOf(u).String(), s.text("Not checked: " + u.Reason), at})
 	}
 	return sarifInvocation{Successful: len(c.Errors) == 0, Notifications: notes}
 }

@@ -1,6 +1,8 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,64 +15,110 @@ var uncheckedWordings = []struct {
 	kind              model.UncheckedKind
 	one, many, advice string
 }{
+	{model.NothingRead, "root with no resource read", "roots with no resource read", ""},
 	{model.RemoteModule, "remote module", "remote modules", "run terraform init"},
 	{model.RemoteTemplate, "stack whose template was not read", "stacks whose templates were not read",
 		"pass --template or --fetch-templates"},
-	{model.Macro, "macro", "macros", ""},
 	{model.RemoteUnit, "Terragrunt unit with a remote source", "Terragrunt units with remote sources", "add --fetch-modules"},
 	{model.ExcludedUnit, "excluded Terragrunt unit", "excluded Terragrunt units", ""},
-	{model.UnknownValue, "value that only Terragrunt can work out", "values that only Terragrunt can work out", ""},
-	{model.MissingModule, "missing module", "missing modules", ""},
-	{model.MissingFile, "unreadable file", "unreadable files", ""},
+	{model.UnknownValue, "value that only Terragrunt can work out", "values that only Terragrunt can work out", "pass --env, or check a plan"},
+	{model.Macro, "macro", "macros", "check the processed template"},
+	{model.MissingModule, "missing module", "missing modules", "mend the source"},
+	{model.MissingFile, "unreadable file", "unreadable files", "mend or supply, or leave out with --exclude"},
 	{model.Unrendered, "file that must be rendered first", "files that must be rendered first", "check the result"},
 	{model.SkippedFile, "deployment beside a Terraform module", "deployments beside Terraform modules", "add --recursive"},
 	{model.UnknownKeyword, "part under an unknown keyword", "parts under unknown keywords", "mend the spelling"},
 	{model.VariableFile, "variable file of no known environment", "variable files of no known environment",
 		"pass --var-file, or declare environments in the settings"},
-	{model.PartialPlan, "plan read only in part", "plans read only in part", ""},
-	{model.Duplicate, "block declared twice", "blocks declared twice", ""},
-	{model.OverLimit, "value over a limit", "values over a limit", ""},
+	{model.PartialPlan, "plan read only in part", "plans read only in part", "check the saved plan in its folder"},
+	{model.Duplicate, "block declared twice", "blocks declared twice", "merge, rename or split"},
+	{model.OverLimit, "value over a limit", "values over a limit", "see the limits in the manual"},
 	{model.ExternalRole, "resource whose role is defined elsewhere", "resources whose roles are defined elsewhere",
 		"pass --account or --live"},
-	{model.ExternalTarget, "resource whose target is defined elsewhere", "resources whose targets are defined elsewhere", ""},
-	{model.Undecided, "resource with a need that cannot be decided", "resources with needs that cannot be decided", ""},
+	{model.ExternalTarget, "resource whose target is defined elsewhere", "resources whose targets are defined elsewhere",
+		"check it with the root that defines the target"},
+	{model.Undecided, "resource with a need that cannot be decided", "resources with needs that cannot be decided",
+		"pass --var-file or --parameter, or check a plan"},
 }
 
 // Tally says how many findings there are of each severity, and in how much.
 func Tally(report *model.Report) string {
-	if len(report.Roots) == 0 {
+	findings := countFindings(report.Findings)
+	switch {
+	case !report.ReadNothing():
+		return cmp.Or(findings, "No findings") + " in " + extent(report) + "."
+	case len(report.Roots) == 0:
 		return "Nothing was checked."
+	case findings == "":
+		return "No resource was read."
+	}
+	return "No resource was read; " + findings + " in policies."
+}
+
+func countFindings(findings []model.Finding) string {
+	counts := map[model.Severity]int{}
+	for _, finding := range findings {
+		counts[finding.Severity]++
 	}
 	var parts []string
 	for _, severity := range []model.Severity{model.Error, model.Warning, model.Note} {
-		n := 0
-		for _, finding := range report.Findings {
-			if finding.Severity == severity {
-				n++
-			}
-		}
-		if n > 0 {
+		if n := counts[severity]; n > 0 {
 			parts = append(parts, phrase.Count(n, severity.String(), severity.String()+"s"))
 		}
 	}
-	tally := strings.Join(parts, ", ")
-	if tally == "" {
-		tally = "No findings"
+	return strings.Join(parts, ", ")
+}
+
+// extent says how much the findings were looked for in.
+func extent(report *model.Report) string {
+	policies := phrase.Count(report.PolicyFiles, "policy file", "policy files")
+	if report.Deployments == 0 {
+		return policies
 	}
-	if report.Deployments > 0 {
-		tally += " in " + phrase.Count(report.Resources, "resource", "resources")
+	text := phrase.Count(report.Resources, "resource", "resources")
+	if report.Deployments > 1 {
+		text += " across " + phrase.Count(report.Deployments, "root", "roots")
 	}
-	if len(report.Roots) > 1 {
-		tally += " across " + phrase.Count(len(report.Roots), "root", "roots")
+	if report.PolicyFiles > 0 {
+		text += ", and " + policies
 	}
-	return tally + "."
+	return text
+}
+
+// seen says what share of the modules was read, and of the resources that use a role was decided. It is "" if all were.
+func seen(report *model.Report) string {
+	var parts []string
+	if report.UnreadModules > 0 {
+		read := report.Modules - report.UnreadModules
+		parts = append(parts, fmt.Sprintf("read %d of %s", read, phrase.Count(report.Modules, "module call", "module calls")))
+	}
+	if report.Decided < report.Users {
+		users := phrase.Count(report.Users, "resource that uses a role", "resources that use a role")
+		parts = append(parts, fmt.Sprintf("fully checked %d of %s", report.Decided, users))
+	}
+	if parts == nil {
+		return ""
+	}
+	return phrase.Capital(strings.Join(parts, ", and ")) + "."
 }
 
 // NotChecked says what silence does not cover, or "" if it covers everything.
 func NotChecked(report *model.Report) string {
+	parts := countUnchecked(report)
+	if parts == nil {
+		return ""
+	}
+	return "Not checked: " + strings.Join(parts, "; ") + "."
+}
+
+// countUnchecked returns, for each kind, how many items there are and what helps.
+func countUnchecked(report *model.Report) []string {
 	counts := map[model.UncheckedKind]int{}
 	for _, unchecked := range report.Unchecked {
 		counts[unchecked.Kind]++
+	}
+	if report.ReadNothing() {
+		delete(counts, model.NothingRead) // The tally says it.
 	}
 	var parts []string
 	if n := len(report.Errors); n > 0 {
@@ -81,14 +129,14 @@ func NotChecked(report *model.Report) string {
 			parts = append(parts, strings.TrimSuffix(phrase.Count(n, wording.one, wording.many)+": "+wording.advice, ": "))
 		}
 	}
-	if parts == nil {
-		return ""
-	}
-	return "Not checked: " + strings.Join(parts, "; ") + "."
+	return parts
 }
 
-func (t checkText) summary(report Check) {
-	if len(report.Roots) == 0 && len(report.Errors) > 0 {
+// hasOnlyErrors reports whether the errors, which go to another stream, are all that there is to say.
+func (c Check) hasOnlyErrors() bool { return len(c.Errors) > 0 && len(c.Roots)+len(c.Unchecked) == 0 }
+
+func (t checkText) tally(report Check) {
+	if report.hasOnlyErrors() {
 		return
 	}
 	t.WriteString(t.palette.Bold(Tally(report.Report)))
@@ -99,10 +147,27 @@ func (t checkText) summary(report Check) {
 		t.WriteString(" --diff shows the repairs that --fix would make.")
 	}
 	t.WriteString("\n")
-	if line := NotChecked(report.Report); line != "" {
-		if len(report.Unchecked) > 0 && !report.ListUnchecked {
-			line += " --unchecked lists them."
+}
+
+// notChecked writes the last lines, which say how much was seen.
+func (t checkText) notChecked(report Check) {
+	// mostOnOneLine is how many kinds can share a line and still be read.
+	const mostOnOneLine = 3
+	if report.hasOnlyErrors() {
+		return
+	}
+	counts := NotChecked(report.Report)
+	separator := " "
+	if parts := countUnchecked(report.Report); len(parts) > mostOnOneLine {
+		counts = "Not checked:\n  " + strings.Join(parts, "\n  ")
+		separator = "\n"
+	}
+	if counts != "" && len(report.listed()) < len(report.Unchecked) {
+		counts += separator + "--unchecked lists them."
+	}
+	for _, line := range []string{seen(report.Report), counts, report.whyFailing()} {
+		if line != "" {
+			t.WriteString(line + "\n")
 		}
-		t.WriteString(line + "\n")
 	}
 }

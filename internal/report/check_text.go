@@ -23,17 +23,18 @@ func CheckText(w io.Writer, report Check) error {
 	}
 	t := checkText{newTextPage(w)}
 	t.repaired(report.Repair)
+	// A run that read nothing says so first, lest what follows be taken for a result.
+	if report.ReadNothing() {
+		t.tally(report)
+	}
 	for _, finding := range report.Findings {
 		t.finding(finding)
 	}
-	if report.ListUnchecked && len(report.Unchecked) > 0 {
-		for _, u := range report.Unchecked {
-			text := strings.TrimPrefix(u.Address+": "+u.Reason, ": ")
-			fmt.Fprintf(t, "%s: %s %s\n", term.Safe(u.At.String()), t.palette.Dim("unchecked"), term.Safe(text))
-		}
-		t.WriteString("\n")
+	t.unchecked(report)
+	if !report.ReadNothing() {
+		t.tally(report)
 	}
-	t.summary(report)
+	t.notChecked(report)
 	t.afterRepair(report.Repair)
 	return t.writeTo(w)
 }

@@ -82,7 +82,7 @@ func instancesOf(block *deploy.Block) []string {
 
 // Policy lints a document that stands alone in the file at path.
 func Policy(path string, policy *iam.Policy, options Options) model.Result {
-	var result model.Result
+	result := model.Result{PolicyFiles: 1}
 	for _, found := range lint.Policy(policy, lint.Use{Kind: lint.File, Quotas: options.Quotas}) {
 		finding := defectFinding(found, policy.Range(found.Span))
 		finding.Address = path

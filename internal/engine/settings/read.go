@@ -44,6 +44,9 @@ func Read(files source.FS, name string) (*Settings, error) {
 	all := r.file.Range(0, len(r.file.Text))
 	r.MinSeverity = r.oneOf(syntax.MinSeverity, all, "error", "warning", "note")
 	r.FailOn = r.oneOf(syntax.FailOn, all, "error", "warning", "note", "never")
+	for _, kind := range syntax.FailOnUnchecked {
+		r.FailOnUnchecked = append(r.FailOnUnchecked, r.oneOf(kind, all, model.UncheckedChoices()...))
+	}
 	r.Baseline = r.path(syntax.Baseline, all)
 	for _, pattern := range syntax.Exclude {
 		r.exclude = append(r.exclude, r.pattern(pattern, all))

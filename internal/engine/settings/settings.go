@@ -26,6 +26,7 @@ const FileName = ".rolecall.hcl"
 // Settings are a team's choices. The zero Settings change nothing. Paths are from the working directory.
 type Settings struct {
 	MinSeverity, FailOn string
+	FailOnUnchecked     []string
 	Baseline            string
 	Quotas              lint.Quotas
 	// Knowledge is the built-in base with the team's entries, or nil.

@@ -15,15 +15,16 @@ import (
 const version = 1
 
 type fileSyntax struct {
-	Version     int           `hcl:"version"`
-	MinSeverity string        `hcl:"min_severity,optional"`
-	FailOn      string        `hcl:"fail_on,optional"`
-	Baseline    string        `hcl:"baseline,optional"`
-	Exclude     []string      `hcl:"exclude,optional"`
-	Knowledge   []string      `hcl:"knowledge,optional"`
-	Quotas      *quotasSyntax `hcl:"quotas,block"`
-	Rules       []ruleSyntax  `hcl:"rule,block"`
-	Roots       []rootSyntax  `hcl:"root,block"`
+	Version         int           `hcl:"version"`
+	MinSeverity     string        `hcl:"min_severity,optional"`
+	FailOn          string        `hcl:"fail_on,optional"`
+	FailOnUnchecked []string      `hcl:"fail_on_unchecked,optional"`
+	Baseline        string        `hcl:"baseline,optional"`
+	Exclude         []string      `hcl:"exclude,optional"`
+	Knowledge       []string      `hcl:"knowledge,optional"`
+	Quotas          *quotasSyntax `hcl:"quotas,block"`
+	Rules           []ruleSyntax  `hcl:"rule,block"`
+	Roots           []rootSyntax  `hcl:"root,block"`
 }
 
 type quotasSyntax struct {

@@ -25,6 +25,8 @@ type Options struct {
 	Region, AccountID string
 	// Templates gives the file for a template's URL, for the end of that, or for its stack's address.
 	Templates map[string]string
+	// FilesNamed, if it is set, returns the files with a base name in the repository of the deployment at a path.
+	FilesNamed func(deployment, name string) []Match
 	// Fetch downloads any other template. If it is nil, those are left unchecked.
 	Fetch func(url string) (*source.File, error)
 	// Estate has the other roots of the run. It may be nil.

@@ -26,6 +26,8 @@ type document struct {
 	identity string
 	// editable says that the file is on disk and holds the template as it is.
 	editable bool
+	// isMatched says that only the end of a URL ties the file to its stack.
+	isMatched bool
 	// files holds what an editable template names by a local path.
 	files source.FS
 	// skip is told of such a file that is refused.
@@ -54,6 +56,12 @@ func (r *Root) locate(call deploy.StackCall, caller *resource) (document, error)
 		location = cmp.Or(caller.assetPath(), location)
 		if partial.Known(location) && isLocalPath(location) {
 			return r.readNested(caller.stack.files, caller.stack.beside(location))
+		}
+	}
+	canFetch := r.loader.options.Fetch != nil && partial.Known(location)
+	if !canFetch {
+		if found, isMatched, err := r.match(call, caller); isMatched {
+			return found, err
 		}
 	}
 	return r.fetch(location, call.Resource.Block.Address)

@@ -69,14 +69,8 @@ func (r *resource) createsStack() bool {
 func (r *Root) open(call deploy.StackCall, caller *resource) (*stack, error) {
 	host := call.Resource.Block
 	found, err := r.locate(call, caller)
-	if unread, ok := errors.AsType[*unreadError](err); ok {
-		host.Followed = false
-		r.partlyRead[host] = true
-		r.Skip(model.Unchecked{Kind: unread.kind, Address: host.Address, At: host.At, Reason: unread.reason})
-		return nil, nil
-	}
 	if err != nil {
-		return nil, err
+		return nil, r.leaveUnread(host, err, caller != nil && caller.stack.restsOnMatch())
 	}
 	s := &stack{
 		root: r, document: found, prefix: host.Address + ".", path: call.Resource.Address + ".",
@@ -93,7 +87,7 @@ func (r *Root) open(call deploy.StackCall, caller *resource) (*stack, error) {
 		}
 	}
 	if err := s.checkNesting(host); err != nil {
-		return nil, err
+		return nil, r.leaveUnread(host, err, s.restsOnMatch())
 	}
 	var n *node
 	s.start, n = r.block(deploy.Block{
@@ -102,6 +96,22 @@ func (r *Root) open(call deploy.StackCall, caller *resource) (*stack, error) {
 	n.edges = append(n.edges, call.Edges)
 	host.Followed = !r.partlyRead[host]
 	return s, s.declare()
+}
+
+// leaveUnread lists a stack whose template is out of reach, and returns any other error. A fault below a template that
+// was only matched by its URL is listed too, since that may not be the one that is deployed.
+func (r *Root) leaveUnread(host *deploy.Block, err error, restsOnMatch bool) error {
+	unread, isOutOfReach := errors.AsType[*unreadError](err)
+	if !isOutOfReach && !restsOnMatch {
+		return err
+	}
+	if !isOutOfReach {
+		unread = &unreadError{model.MissingFile, "its template was not read: " + err.Error()}
+	}
+	host.Followed = false
+	r.partlyRead[host] = true
+	r.Skip(model.Unchecked{Kind: unread.kind, Address: host.Address, At: host.At, Reason: unread.reason})
+	return nil
 }
 
 func (s *stack) checkNesting(host *deploy.Block) error {

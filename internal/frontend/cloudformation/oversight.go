@@ -4,7 +4,10 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/rolecall/rolecall/internal/facts/catalog/cfn"
+	"github.com/rolecall/rolecall/internal/frontend/cloudformation/sam"
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/markup"
@@ -31,13 +34,17 @@ func (r *Root) listOversights(top *template.Node) {
 	r.listDropped(top)
 	for _, section := range top.Entries() {
 		// Other keys at the top are a home for anchors, or for a tool that rewrites the template.
-		if meant := nearMiss(section.Key, sections); meant != "" || holdsResources(section) {
+		if isNearMiss(section.Key, sections) || holdsResources(section) {
 			r.Skip(unknownKey(section, "", "a section of a template", sections))
 		}
+	}
+	if slices.ContainsFunc(top.Get("Transform").Elements(), isOwnMacro) {
+		return // A macro may have keywords of its own, and is listed itself.
 	}
 	for _, resource := range top.Get("Resources").Entries() {
 		if resource.Value.Get("Type").String() != "" {
 			r.listUnknownAttributes(resource)
+			r.listMisspeltNames(resource)
 		}
 	}
 }
@@ -87,10 +94,45 @@ func (r *Root) listUnknownAttributes(resource template.Member) {
 	}
 }
 
+// listMisspeltNames lists a type or property that is one slip from a known one. Any other may only be newer than
+// the catalogue.
+func (r *Root) listMisspeltNames(resource template.Member) {
+	address := r.Holes.Display(resource.Key)
+	written := resource.Value.Get("Type")
+	facts, isKnown := cfn.Lookup(written.Text)
+	if !isKnown {
+		if meant := misspeltType(written.Text); meant != "" {
+			r.Skip(unknownKey(template.Member{Key: written.Text, KeyAt: written.At}, address, "a known type of resource", []string{meant}))
+		}
+		return
+	}
+	for _, property := range resource.Value.Get("Properties").Entries() {
+		if slices.Contains(facts.Properties, property.Key) {
+			continue
+		}
+		if meant := spelling.OneSlipFrom(property.Key, facts.Properties); meant != "" {
+			r.Skip(unknownKey(property, address, "a known property of "+facts.Name, []string{meant}))
+		}
+	}
+}
+
+var typeNames = sync.OnceValue(cfn.Names)
+
+// misspeltType returns the type that an unknown one differs from by its case or by one letter, or "".
+func misspeltType(name string) string {
+	if sam.IsType(name) || strings.HasPrefix(name, "Custom::") {
+		return ""
+	}
+	if i := slices.IndexFunc(typeNames(), func(known string) bool { return strings.EqualFold(known, name) }); i >= 0 {
+		return typeNames()[i]
+	}
+	return spelling.OneSlipFrom(name, typeNames())
+}
+
 // misspeltResources finds the section that was meant as Resources, in a file that has none.
 func misspeltResources(top *template.Node) (model.Unchecked, bool) {
 	for _, section := range top.Entries() {
-		isMeant := top.Get("AWSTemplateFormatVersion") != nil || nearMiss(section.Key, []string{"Resources"}) != ""
+		isMeant := top.Get("AWSTemplateFormatVersion") != nil || isNearMiss(section.Key, []string{"Resources"})
 		if isMeant && holdsResources(section) {
 			return unknownKey(section, "", "a section of a template", sections), true
 		}
@@ -114,12 +156,9 @@ func holdsResources(section template.Member) bool {
 	return isResource(section) || slices.ContainsFunc(section.Value.Entries(), isResource)
 }
 
-// nearMiss returns the known key that another seems to be meant as, or "".
-func nearMiss(key string, known []string) string {
-	if slices.Contains(known, key) {
-		return ""
-	}
-	return spelling.Nearest(key, known)
+// isNearMiss reports whether a key seems to be meant as one of the known ones, and is not.
+func isNearMiss(key string, known []string) bool {
+	return !slices.Contains(known, key) && spelling.Nearest(key, known) != ""
 }
 
 func unknownKey(member template.Member, address, what string, known []string) model.Unchecked {

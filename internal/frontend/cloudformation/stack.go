@@ -76,7 +76,7 @@ func (s *stack) declare() error {
 		case definition.Value.Get("Type").String() == "":
 			s.root.Skip(model.Unchecked{
 				Kind: model.Undecided, Address: s.prefix + s.root.Holes.Display(definition.Key), At: definition.KeyAt,
-				Reason: "it has no Type that can be read",
+				Reason: "it has no Type that can be read: mend its spelling or its indent",
 			})
 		default:
 			resources = append(resources, s.declareResource(definition))
@@ -186,12 +186,11 @@ func (s *stack) declareOutput(definition member) {
 func (s *stack) declareMacros(resources []*resource) {
 	macros := slices.Concat(s.template.Get("Transform").Elements(), s.template.Get("Resources", "Fn::Transform").Elements())
 	for _, macro := range macros {
-		name := macro.String() + macro.Get("Name").String()
-		if strings.HasPrefix(name, "AWS::") && name != "AWS::Include" {
+		if !isOwnMacro(macro) {
 			continue
 		}
 		block, n := s.root.block(deploy.Block{
-			Kind: deploy.ModuleStart, Address: s.prefix + "Transform." + name, Module: s.start, At: macro.At, Unread: true,
+			Kind: deploy.ModuleStart, Address: s.prefix + "Transform." + macroName(macro), Module: s.start, At: macro.At, Unread: true,
 		})
 		n.edges = append(n.edges, func() []deploy.Edge {
 			var edges []deploy.Edge
@@ -204,4 +203,12 @@ func (s *stack) declareMacros(resources []*resource) {
 			Kind: model.Macro, Address: block.Address, At: macro.At, Reason: "the macro may add or change resources",
 		})
 	}
+}
+
+func macroName(macro *template.Node) string { return macro.String() + macro.Get("Name").String() }
+
+// isOwnMacro reports whether a transform runs the user's code or includes the user's text, unlike SAM's.
+func isOwnMacro(macro *template.Node) bool {
+	name := macroName(macro)
+	return !strings.HasPrefix(name, "AWS::") || name == "AWS::Include"
 }

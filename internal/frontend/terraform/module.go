@@ -70,14 +70,16 @@ func (m *module) declare() error {
 			}
 		}
 	}
-	for _, refusal := range m.config.Refused {
-		m.root.Skip(refusal)
-		m.root.UnreadFile = refusal.Address
+	for _, unchecked := range m.config.Unchecked {
+		m.root.Skip(unchecked)
+		if unchecked.Kind == model.MissingFile {
+			m.root.UnreadFile = unchecked.Address
+		}
 	}
 	for _, duplicate := range m.config.Duplicates {
 		m.root.Skip(model.Unchecked{
 			Kind: model.Duplicate, Address: m.prefix + duplicate.Key, At: duplicate.At,
-			Reason: "it is declared twice, and only the one at " + m.config.Lookup(duplicate.Key).At.String() + " was read",
+			Reason: "it is declared twice, and only the one at " + m.config.Lookup(duplicate.Key).At.String() + " was read: rename or remove one",
 		})
 	}
 	return nil

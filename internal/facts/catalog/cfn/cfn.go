@@ -91,3 +91,14 @@ func readActions(field string) []string {
 	}
 	return actions
 }
+
+// Names returns the names of all types in the registry.
+func Names() []string {
+	var names []string
+	for row := range strings.Lines(table) {
+		if name, _, _ := strings.Cut(row, "\t"); strings.Contains(name, "::") {
+			names = append(names, name)
+		}
+	}
+	return names
+}

@@ -16,12 +16,14 @@ var labelCounts = map[string]int{
 }
 
 func (m *Module) declareAll(file *hclsyntax.Body, override bool) error {
+	m.noteStrayArguments(file)
 	for _, block := range file.Blocks {
 		labels, ok := labelCounts[block.Type]
 		switch {
 		case block.Type == "import":
 			m.noteImport(block)
 		case !ok:
+			m.noteUnknownBlock(block.Type, m.Range(block.TypeRange))
 		case len(block.Labels) != labels:
 			return m.Range(block.TypeRange).Errorf(
 				"a %s block takes %d labels, and this has %d", block.Type, labels, len(block.Labels))
@@ -36,7 +38,9 @@ func (m *Module) declareAll(file *hclsyntax.Body, override bool) error {
 				}, override)
 			}
 		default:
-			m.declare(m.declarationOf(block), override)
+			declaration := m.declarationOf(block)
+			m.noteMisspeltType(declaration)
+			m.declare(declaration, override)
 		}
 	}
 	return nil

@@ -10,6 +10,7 @@ import (
 	hcljson "github.com/hashicorp/hcl/v2/json"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -60,22 +61,44 @@ func membersOf(expr hcl.Expression) ([]member, bool) {
 	return members, !diags.HasErrors()
 }
 
-func parseJSONConfiguration(file *source.File) (*hclsyntax.Body, error) {
+func (m *Module) parseJSONConfiguration(file *source.File) (*hclsyntax.Body, error) {
 	members, err := parseJSONObject(file)
 	if err != nil {
 		return nil, err
 	}
 	body := &hclsyntax.Body{}
-	for _, m := range members {
-		if labels, ok := labelCounts[m.name]; ok {
-			body.Blocks = append(body.Blocks, jsonFile{file}.blocks(headerOf(m, labels), m.value)...)
+	converter := jsonFile{File: file, module: m}
+	for _, top := range members {
+		if labels, ok := labelCounts[top.name]; ok {
+			body.Blocks = append(body.Blocks, converter.blocks(headerOf(top, labels), top.value)...)
+		} else {
+			m.noteUnknownBlock(top.name, converter.keyOf(top))
 		}
 	}
 	return body, nil
 }
 
 // A jsonFile makes native syntax of the parts of a file.
-type jsonFile struct{ *source.File }
+type jsonFile struct {
+	*source.File
+	// module is told of what is dropped. It is nil for a file that is no part of a module.
+	module *Module
+}
+
+func (f jsonFile) keyOf(m member) source.Range {
+	return f.Range(m.key.Range().Start.Byte, m.key.Range().End.Byte)
+}
+
+// noteRepeats lists each member of an object that a later one replaces.
+func (f jsonFile) noteRepeats(members []member) {
+	latest := map[string]member{}
+	for _, m := range members {
+		if earlier, isRepeated := latest[m.name]; isRepeated && f.module != nil {
+			f.module.skip(model.RepeatedKey(m.name, f.keyOf(earlier)))
+		}
+		latest[m.name] = m
+	}
+}
 
 // A blockHeader is what is known of a block on the way down to its body: JSON has a level for each label.
 type blockHeader struct {
@@ -124,16 +147,19 @@ func (f jsonFile) blocks(header blockHeader, expr hcl.Expression) []*hclsyntax.B
 
 func (f jsonFile) body(blockType string, members []member, extent hcl.Range) *hclsyntax.Body {
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}, SrcRange: extent}
+	var arguments []member
 	for _, m := range members {
 		if blocks := f.nestedBlocks(blockType, m); blocks != nil {
 			body.Blocks = append(body.Blocks, blocks...)
 			continue
 		}
+		arguments = append(arguments, m)
 		body.Attributes[m.name] = &hclsyntax.Attribute{
 			Name: m.name, Expr: f.expression(m.value, blockType == "variable"),
 			NameRange: m.key.Range(), SrcRange: hcl.RangeBetween(m.key.Range(), m.value.Range()),
 		}
 	}
+	f.noteRepeats(arguments)
 	return body
 }
 
@@ -168,6 +194,7 @@ func (f jsonFile) expression(expr hcl.Expression, literal bool) hclsyntax.Expres
 	case '{':
 		object := &hclsyntax.ObjectConsExpr{SrcRange: at}
 		members, _ := membersOf(expr)
+		f.noteRepeats(members)
 		for _, m := range members {
 			item := hclsyntax.ObjectConsItem{KeyExpr: f.expression(m.key, literal), ValueExpr: f.expression(m.value, literal)}
 			object.Items = append(object.Items, item)

@@ -17,8 +17,8 @@ type Module struct {
 	Declarations []*Declaration
 	// Duplicates were left out, because their names were taken.
 	Duplicates []*Declaration
-	// Refused are the files that were left out, because they are linked to a place outside the repository.
-	Refused []model.Unchecked
+	// Unchecked lists the files that may not be read, and the parts of the others that reading passes over.
+	Unchecked []model.Unchecked
 	// Imported has the addresses that import blocks spell out.
 	Imported map[string]bool
 	// Settings are the terraform blocks.

@@ -11,9 +11,9 @@ import (
 	"github.com/rolecall/rolecall/internal/source"
 )
 
-func parseConfiguration(file *source.File) (*hclsyntax.Body, error) {
+func (m *Module) parseConfiguration(file *source.File) (*hclsyntax.Body, error) {
 	if strings.HasSuffix(file.Path, ".json") {
-		return parseJSONConfiguration(file)
+		return m.parseJSONConfiguration(file)
 	}
 	return ParseNative(file)
 }
@@ -47,7 +47,7 @@ func ParseVarFile(file *source.File, values map[string]hclsyntax.Expression) err
 	if strings.HasSuffix(file.Path, ".json") {
 		members, err := parseJSONObject(file)
 		for _, member := range members {
-			values[member.name] = jsonFile{file}.expression(member.value, true)
+			values[member.name] = jsonFile{File: file}.expression(member.value, true)
 		}
 		return err
 	}

@@ -45,13 +45,13 @@ func Read(files source.FS, dir string) (*Module, error) {
 func (m *Module) addFile(files source.FS, path string, isOverride bool) error {
 	file, err := files.Read(path)
 	if errors.Is(err, source.ErrOutside) {
-		m.Refused = append(m.Refused, model.Refused(path, err))
+		m.skip(model.Refused(path, err))
 		return nil
 	}
 	if err != nil {
 		return err
 	}
-	body, err := parseConfiguration(file)
+	body, err := m.parseConfiguration(file)
 	if fault, ok := errors.AsType[*source.Error](err); ok && file.IsOutside {
 		return &source.Error{Path: fault.Path, Line: fault.Line, Cause: "it does not parse, and is not quoted as it is outside the repository"}
 	}

@@ -11,11 +11,12 @@ import (
 
 // ParseFile parses one configuration file as a module of its own.
 func ParseFile(file *source.File) (*Module, error) {
-	body, err := parseConfiguration(file)
+	module := &Module{Dir: filepath.Dir(file.Path), Files: map[string]*source.File{file.Path: file}, byKey: map[string]*Declaration{}}
+	body, err := module.parseConfiguration(file)
 	if err != nil {
 		return nil, err
 	}
-	return FromSyntax(filepath.Dir(file.Path), file, body.Blocks)
+	return module, module.declareAll(body, false)
 }
 
 // ParseJSON parses any file in HCL's JSON syntax. labelCounts has the members that are blocks, and the rest are arguments.
@@ -27,11 +28,11 @@ func ParseJSON(file *source.File, labelCounts map[string]int) (*hclsyntax.Body, 
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
 	for _, m := range members {
 		if labels, isBlock := labelCounts[m.name]; isBlock {
-			body.Blocks = append(body.Blocks, jsonFile{file}.blocks(headerOf(m, labels), m.value)...)
+			body.Blocks = append(body.Blocks, jsonFile{File: file}.blocks(headerOf(m, labels), m.value)...)
 			continue
 		}
 		body.Attributes[m.name] = &hclsyntax.Attribute{
-			Name: m.name, Expr: jsonFile{file}.expression(m.value, false), SrcRange: hcl.RangeBetween(m.key.Range(), m.value.Range()),
+			Name: m.name, Expr: jsonFile{File: file}.expression(m.value, false), SrcRange: hcl.RangeBetween(m.key.Range(), m.value.Range()),
 		}
 	}
 	return body, nil

@@ -34,21 +34,17 @@ func (s *search[T]) readOtherFiles(ctx context.Context, found *survey, modules [
 // readLooseFile reads a policy or a cluster's configuration that lies among deployments, none of which reads it.
 // It may be a sample, or text for a script to fill in, so its faults are not errors.
 func (s *search[T]) readLooseFile(ctx context.Context, path string) error {
-	found, err := s.engine.readFile(ctx, path)
+	file, err := s.engine.options.FS.Read(path)
 	if err != nil {
-		s.coverage.list(s.engine.whyUnread(path, err))
+		return err // The survey has just read it.
+	}
+	found, err := s.engine.parse(ctx, file)
+	if err != nil {
+		s.coverage.list(whyUnparsed(file, err))
 		return nil
 	}
 	found.isLoose = true
 	return s.keep(ctx, found)
-}
-
-// whyUnread lists a file of which reading gave err.
-func (e *Engine) whyUnread(path string, err error) model.Unchecked {
-	if file, readErr := e.options.FS.Read(path); readErr == nil && markup.HasPlaceholder(string(file.Text)) {
-		return markup.Unrendered(file)
-	}
-	return unreadable(e.options.FS, path, err)
 }
 
 // softenLoose makes a loose file's errors warnings. A finding on a line that has a placeholder is about text that
@@ -91,12 +87,13 @@ func (s *search[T]) listBesideModule(ctx context.Context, found *survey) {
 
 // listUnread lists what a survey found it could not read, but for the text that a root module has rendered.
 func (s *search[T]) listUnread(found *survey) {
-	s.coverage.list(found.unreadable...)
-	s.coverage.list(found.refused...)
-	for _, unrendered := range found.unrendered {
-		if path := unrendered.At.Path(); !s.coverage.isUsed(path) {
-			s.coverage.list(unrendered)
+	for _, unread := range slices.Concat(found.unreadable, found.refused, found.unrendered) {
+		if !s.coverage.isUsed(unread.At.Path()) {
+			s.coverage.list(unread)
 		}
+	}
+	for _, path := range seq.Filter(found.empty, s.coverage.isUsed) {
+		s.coverage.list(model.Unchecked{Kind: model.MissingFile, At: startOf(path), Reason: "a module reads it, but it is empty: fill it in"})
 	}
 }
 

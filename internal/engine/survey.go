@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,6 +17,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/policy/account"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // maxSurveyed is far beyond the 1 MB that CloudFormation takes. A larger file is parsed only if the user names it.
@@ -32,6 +34,8 @@ type survey struct {
 	unreadable []model.Unchecked
 	// refused are the links that lead out of the repository.
 	refused []model.Unchecked
+	// empty are the files that hold nothing, and whose names say nothing of what they were for.
+	empty []string
 }
 
 // survey looks at the files in top, and if recursive, below it. It passes over hidden folders, and follows no
@@ -111,7 +115,31 @@ func (v *survey) addData(file *source.File) {
 		v.policies = append(v.policies, file.Path)
 	case isTemplate:
 		v.templates = append(v.templates, cloudformation.Candidate{Path: file.Path})
+	case len(bytes.TrimSpace(file.Text)) == 0:
+		v.empty = append(v.empty, file.Path)
+	case file.RequireText() != nil:
+		v.unreadable = append(v.unreadable, model.Unreadable(file, file.RequireText()))
+	case hasStatements(file):
+		if _, err := account.ParsePolicyFile(file); err != nil && !errors.Is(err, account.ErrNotPolicy) {
+			v.unreadable = append(v.unreadable, whyUnparsed(file, err))
+		}
 	}
+}
+
+// statementKey is indented no further than a policy's own key can be.
+var statementKey = lazy.Regexp(`(?m)^(\{| {0,4}|\t)"?Statement"?:`)
+
+// hasStatements reports whether a file that is too broken to be known for a policy seems to be one.
+func hasStatements(file *source.File) bool {
+	return bytes.Contains(file.Text, []byte("Effect")) && statementKey().Match(file.Text)
+}
+
+// whyUnparsed lists a policy or a cluster's configuration of which parsing gave err.
+func whyUnparsed(file *source.File, err error) model.Unchecked {
+	if markup.HasPlaceholder(string(file.Text)) {
+		return markup.Unrendered(file)
+	}
+	return model.Unreadable(file, err)
 }
 
 // isPlainPolicy is false for a cluster, and for a name such as policy.json.template.

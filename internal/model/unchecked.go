@@ -114,11 +114,6 @@ func RepeatedKey(key string, at source.Range) Unchecked {
 	return Unchecked{Kind: Duplicate, At: at, Reason: key + " is given again below, and only the last was read: merge or rename them"}
 }
 
-// SecondDocument lists all that follows a YAML file's first document.
-func SecondDocument(at source.Range) Unchecked {
-	return Unchecked{Kind: Duplicate, At: at, Reason: "only the file's first YAML document was read: give each a file of its own"}
-}
-
 // UnknownWord lists what stands under a word that is not among the known ones. what says what those are.
 func UnknownWord(word, what string, known []string, at source.Range) Unchecked {
 	advice := cmp.Or(spelling.Hint(word, known), ": mend its name or its place")

@@ -6,6 +6,7 @@ import (
 	"github.com/rolecall/rolecall/internal/analysis"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/policy/iam"
 	"github.com/rolecall/rolecall/internal/policy/lint"
 	"github.com/rolecall/rolecall/internal/source"
@@ -90,6 +91,8 @@ func Policy(path string, policy *iam.Policy, options Options) model.Result {
 		finding.Roots = []string{path}
 		result.Findings = append(result.Findings, finding)
 	}
-	applyFileIgnores(&result, path, policy.Range(iam.Span{}).File)
+	file := policy.Range(iam.Span{}).File
+	result.Unchecked = markup.LaterDocuments(file)
+	applyFileIgnores(&result, path, file)
 	return result
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 )
@@ -93,6 +94,9 @@ func Load(file *source.File, region, account string) (*deploy.Deployment, error)
 		return nil, nil
 	}
 	deployment := &deploy.Deployment{Path: file.Path, Holes: &partial.Holes{}}
+	for _, unread := range append(markup.Dropped(root), markup.LaterDocuments(file)...) {
+		deployment.Skip(unread)
+	}
 	place := deploy.Place{Region: region, Account: account}
 	if written := root.Get("Region").String(); region == "" && !isPlaceholder(written) {
 		place.Region = written

@@ -113,16 +113,16 @@ func (b *Baseline) Accept(findings []model.Finding, scope Scope) {
 func (b *Baseline) match(findings []model.Finding) (fresh []model.Finding, unused []entry) {
 	bySite := map[site][]entry{}
 	for _, e := range b.entries {
-		bySite[e.site] = append(bySite[e.site], e)
+		bySite[e.unnested()] = append(bySite[e.unnested()], e)
 	}
 	fresh = slices.Clone(findings)
 	// Exact matches go first, lest a finding that shrank take the entry of one that did not.
 	for _, exact := range []bool{true, false} {
 		fresh = slices.DeleteFunc(fresh, func(finding model.Finding) bool {
 			found := entryFor(finding, b.namer)
-			i := slices.IndexFunc(bySite[found.site], func(e entry) bool { return e.covers(found) && (!exact || found.covers(e)) })
+			i := slices.IndexFunc(bySite[found.unnested()], func(e entry) bool { return e.covers(found) && (!exact || found.covers(e)) })
 			if i >= 0 {
-				bySite[found.site] = slices.Delete(bySite[found.site], i, i+1)
+				bySite[found.unnested()] = slices.Delete(bySite[found.unnested()], i, i+1)
 			}
 			return i >= 0
 		})

@@ -64,6 +64,29 @@ func withoutModules(address string) string {
 	return strings.Join(steps, ".")
 }
 
+// unnested leaves out the stacks that a template's resource is addressed through, which change with its parents.
+func (s site) unnested() site {
+	s.Block = s.ownName(s.Block)
+	return s
+}
+
+func (s site) ownName(address string) string {
+	isTemplate := slices.Contains([]string{".yaml", ".yml", ".json", ".template", ".cfn"}, path.Ext(s.Path))
+	if !isTemplate {
+		return address
+	}
+	return address[strings.LastIndexByte(address, '.')+1:]
+}
+
+// ownNames returns the related addresses, as unnested would have them.
+func (e entry) ownNames() []string {
+	var names []string
+	for _, address := range e.Related {
+		names = append(names, e.ownName(address))
+	}
+	return names
+}
+
 func sorted(items []string) []string {
 	items = append([]string{}, items...)
 	slices.Sort(items)
@@ -87,7 +110,7 @@ func (e entry) sortKey() string { return e.key() + e.Severity }
 func (e entry) covers(found entry) bool {
 	accepted, _ := model.ParseSeverity(e.Severity)
 	severity, _ := model.ParseSeverity(found.Severity)
-	return severity <= accepted && isSubset(found.Actions, e.Actions) && isSubset(found.Related, e.Related)
+	return severity <= accepted && isSubset(found.Actions, e.Actions) && isSubset(found.ownNames(), e.ownNames())
 }
 
 func isSubset[T comparable](part, whole []T) bool {

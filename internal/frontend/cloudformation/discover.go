@@ -9,7 +9,6 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/source"
-	"github.com/rolecall/rolecall/internal/source/tree"
 )
 
 // A Candidate is a file that looks like a template, or the folder of a cloud assembly.
@@ -51,8 +50,10 @@ func Diagnose(file *source.File) (model.Unchecked, bool) {
 			Reason: "the Serverless Framework must render it first: run serverless package, and check the templates in .serverless",
 		}, true
 	}
-	if second, ok := tree.SecondDocument(file); ok && template.HasTypedResource(file.Text[second.Start:]) {
-		return model.SecondDocument(second), true
+	for _, later := range markup.LaterDocuments(file) {
+		if template.HasTypedResource(file.Text[later.At.Start:]) {
+			return later, true
+		}
 	}
 	if misspelt, ok := misspeltResources(top); ok {
 		return misspelt, true

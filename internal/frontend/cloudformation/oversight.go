@@ -1,7 +1,6 @@
 package cloudformation
 
 import (
-	"bytes"
 	"slices"
 	"strings"
 	"sync"
@@ -13,7 +12,6 @@ import (
 	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
-	"github.com/rolecall/rolecall/internal/source/tree"
 	"github.com/rolecall/rolecall/internal/text/spelling"
 )
 
@@ -23,7 +21,9 @@ var (
 		"AWSTemplateFormatVersion", "Description", "Metadata", "Parameters", "Rules", "Mappings", "Conditions", "Transform",
 		"Resources", "Outputs", "Globals", "Hooks", "Constants",
 	}
-	resourceAttributes = []string{
+	// parameterAttributes are only those that decide a parameter's value.
+	parameterAttributes = []string{"Type", "Default", "NoEcho"}
+	resourceAttributes  = []string{
 		"Type", "Properties", "Condition", "DependsOn", "Metadata", "CreationPolicy", "DeletionPolicy", "UpdatePolicy",
 		"UpdateReplacePolicy", "Version", "Description", "Connectors", "IgnoreGlobals",
 	}
@@ -31,11 +31,21 @@ var (
 
 // listOversights lists the parts of a template that reading it passes over without an error.
 func (r *Root) listOversights(top *template.Node) {
-	r.listDropped(top)
+	for _, dropped := range markup.Dropped(top) {
+		dropped.Reason = r.Holes.Display(dropped.Reason)
+		r.Skip(dropped)
+	}
 	for _, section := range top.Entries() {
 		// Other keys at the top are a home for anchors, or for a tool that rewrites the template.
 		if isNearMiss(section.Key, sections) || holdsResources(section) {
 			r.Skip(unknownKey(section, "", "a section of a template", sections))
+		}
+	}
+	for _, parameter := range top.Get("Parameters").Entries() {
+		for _, attribute := range parameter.Value.Entries() {
+			if isNearMiss(attribute.Key, parameterAttributes) {
+				r.Skip(unknownKey(attribute, "Parameters."+parameter.Key, "an attribute of a parameter", parameterAttributes))
+			}
 		}
 	}
 	if slices.ContainsFunc(top.Get("Transform").Elements(), isOwnMacro) {
@@ -52,36 +62,9 @@ func (r *Root) listOversights(top *template.Node) {
 // listOversightsIn is listOversights for a template that is a whole file.
 func (r *Root) listOversightsIn(file *source.File, top *template.Node) {
 	r.listOversights(top)
-	if second, ok := tree.SecondDocument(file); ok {
-		r.Skip(model.SecondDocument(second))
+	for _, later := range markup.LaterDocuments(file) {
+		r.Skip(later)
 	}
-}
-
-// listDropped lists each key that a later one replaces, and each tag of a template language that YAML took for a value.
-func (r *Root) listDropped(n *template.Node) {
-	if n == nil {
-		return
-	}
-	for _, replaced := range n.Replaced {
-		if !isTag(replaced.KeyAt) {
-			r.Skip(model.RepeatedKey(r.Holes.Display(replaced.Key), replaced.KeyAt))
-		}
-	}
-	if isTag(n.At) {
-		r.Skip(markup.Unrendered(n.At.File))
-		return
-	}
-	for _, item := range n.Items {
-		r.listDropped(item)
-	}
-	for _, member := range n.Members {
-		r.listDropped(member.Value)
-	}
-}
-
-// isTag reports whether a value is written as {{ name }} or <%= name %>, without quotes.
-func isTag(at source.Range) bool {
-	return bytes.HasPrefix(at.Bytes(), []byte("{{")) || bytes.HasPrefix(at.Bytes(), []byte("<%"))
 }
 
 func (r *Root) listUnknownAttributes(resource template.Member) {

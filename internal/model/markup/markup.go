@@ -1,4 +1,5 @@
-// Package markup recognises text that Jinja, ERB, envsubst or a person must fill in before it means anything.
+// Package markup lists what a parser would take amiss without an error: text that Jinja, ERB, envsubst or a person
+// must fill in first, and the parts of YAML and JSON that parsing drops.
 package markup
 
 import (

@@ -35,7 +35,12 @@ func (m *Module) noteStrayArguments(file *hclsyntax.Body) {
 // noteMisspeltType lists a resource whose type is one slip from one of the AWS provider's. Any other type may
 // only be newer than the catalogue.
 func (m *Module) noteMisspeltType(d *Declaration) {
-	if d.Keyword != "resource" || !strings.HasPrefix(d.Type, "aw") || tfaws.Has(d.Type) {
+	if d.Keyword != "resource" {
+		return
+	}
+	provider, _, _ := strings.Cut(d.Type, "_")
+	mayBeAWS := provider == "aws" || spelling.OneSlipFrom(provider, []string{"aws"}) != ""
+	if !mayBeAWS || tfaws.Has(d.Type) {
 		return
 	}
 	if meant := spelling.OneSlipFrom(d.Type, resourceTypes()); meant != "" {

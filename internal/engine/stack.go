@@ -65,7 +65,7 @@ func (s *search[T]) unitsOfStacks(ctx context.Context, top string, folders []ter
 		}
 		stack, err := s.engine.loadStack(ctx, folder.Path)
 		if err != nil {
-			s.coverage.list(s.engine.whyUnread(filepath.Join(folder.Path, terragrunt.StackFileName), err))
+			s.coverage.list(unreadable(s.engine.options.FS, filepath.Join(folder.Path, terragrunt.StackFileName), err))
 		}
 		stacks[folder.Path] = stack
 		if !terraform.IsExample(top, folder.Path) && !slices.Contains(stack.Nested, folder.Path) {

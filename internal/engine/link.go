@@ -5,16 +5,17 @@ import (
 	"slices"
 
 	"github.com/rolecall/rolecall/internal/model/estate"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
 // A search first reads each root by itself, and keeps its summary: what it defines, and what it asked about
 // others. Then it reads again only the roots whose questions the summaries answer, until no answer changes.
-// All roots of one round see the same summaries, so the result does not depend on their order.
+// Roots that are read at the same time see the same summaries, so the result does not depend on their order.
 
-// maxReadings bounds how often a root is read again. Real estates need one or two.
-const maxReadings = 8
+// maxSweeps bounds how often a root is read again. An answer can raise new questions, but seldom more than twice.
+const maxSweeps = 8
 
 // A digested is what a search keeps of one deployment, or of another input.
 type digested[T any] struct {
@@ -23,7 +24,6 @@ type digested[T any] struct {
 	summary *estate.Summary
 	// isOneOfSeveral is the input's.
 	isOneOfSeveral bool
-	readings       int
 }
 
 // take digests an input, and summarises it if it may be linked to others.
@@ -77,21 +77,32 @@ func (s *search[T]) link(ctx context.Context) {
 			}
 		}
 	}
-	for ctx.Err() == nil {
+	for range maxSweeps {
 		current := l.estate()
-		if l.addUnits(ctx, current.MissingUnits()) {
-			continue
+		for l.addUnits(ctx, current.MissingUnits()) {
+			current = l.estate()
 		}
-		stale := current.Stale(func(root estate.Root) bool { return l.members[root].readings == maxReadings })
-		if len(stale) == 0 {
+		if !l.sweep(ctx, current) {
 			return
 		}
-		linked := *s.engine
-		linked.estate = current
-		s.inParallel(ctx, len(stale), func(i int) {
-			s.attempt(ctx, stale[i].Path, func() error { return l.readAgain(ctx, &linked, stale[i]) })
-		})
 	}
+}
+
+// sweep reads each stale root again, after those whose values it reads. It reports whether there was any.
+func (l linker[T]) sweep(ctx context.Context, current *estate.Estate) (readAny bool) {
+	linked := *l.engine
+	linked.estate = current
+	for _, layer := range current.Layers() {
+		stale := seq.Filter(layer, current.IsStale)
+		l.inParallel(ctx, len(stale), func(i int) {
+			l.attempt(ctx, stale[i].Path, func() error { return l.readAgain(ctx, &linked, stale[i]) })
+		})
+		for _, root := range stale {
+			current.Update(l.members[root].summary)
+			readAny = true
+		}
+	}
+	return readAny
 }
 
 func (l linker[T]) estate() *estate.Estate {
@@ -102,13 +113,11 @@ func (l linker[T]) estate() *estate.Estate {
 	return estate.New(summaries, l.isWhole())
 }
 
-// readAgain reads a root with the answers of an engine's estate. If that fails, its first reading stands.
+// readAgain reads a root with the answers of an engine's estate. If that fails, its last reading stands.
 func (l linker[T]) readAgain(ctx context.Context, linked *Engine, root estate.Root) error {
 	member := l.members[root]
-	member.readings++
 	found, err := linked.reread(ctx, root.Path, root.Environment)
 	if err != nil {
-		member.readings = maxReadings
 		return nil //nolint:nilerr // Its own files were sound a moment ago, so the fault is in a value of another root's.
 	}
 	if member.summary.IsOutside {

@@ -97,7 +97,7 @@ func (e *Estate) named(asker Root, q Question) []*published {
 	if q.Name.isAnonymous() {
 		return nil
 	}
-	return others(asker, e.entries[key{q.Kind, q.Name}])
+	return others(asker, e.entries[key{kind: q.Kind, name: q.Name}])
 }
 
 func others(asker Root, entries []*published) []*published {
@@ -112,12 +112,12 @@ func (e *Estate) candidates(asker Root, q Question) []*published {
 		return inStage(q, found)
 	case State:
 		if !q.Name.isKnown() {
-			return seq.Filter(others(asker, e.states), func(state *published) bool { return mayEqual(state.Name, q.Name) })
+			return seq.Filter(others(asker, e.entries[allStates]), func(state *published) bool { return mayEqual(state.Name, q.Name) })
 		}
 		return inStage(q, inStore(q, found))
 	case Export:
 		if len(found) == 0 {
-			found = seq.Filter(others(asker, e.openExports[lastWord(q.Name)]), q.fitsExport)
+			found = seq.Filter(others(asker, e.entries[exportsEnding(q.Name)]), q.fitsExport)
 		}
 		// A stack does not say with which credentials it is deployed.
 		return seq.Filter(found, func(export *published) bool {

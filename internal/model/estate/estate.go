@@ -4,19 +4,18 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"sort"
+
+	"github.com/rolecall/rolecall/internal/model/seq"
 )
 
-// An Estate is the summaries of a run's roots at one moment. It is safe for concurrent use.
+// An Estate is the summaries of a run's roots. But for Update, it is safe for concurrent use.
 type Estate struct {
-	// summaries are in the order of their roots, so that no answer depends on which was read first.
-	summaries []*Summary
+	summaries map[Root]*Summary
 	// isWhole says that the run searched a folder, and was not given a choice of its roots.
 	isWhole bool
-
+	// entries are in the order of their roots, so that no answer depends on which was read first.
 	entries map[key][]*published
-	states  []*published
-	// openExports has those whose names have holes, by their last words.
-	openExports map[string][]*published
 
 	// reads has the roots whose values each root reads, and cycles a number that the roots of one cycle share.
 	reads  map[Root][]Root
@@ -28,22 +27,38 @@ type Estate struct {
 type key struct {
 	kind Kind
 	name Text
+	// isGroup says that the key is for several names, among which one with holes is sought.
+	isGroup bool
+}
+
+// allStates is the group of every State, and exportsEnding that of the exports with holes that end in a name's last word.
+var allStates = key{kind: State, isGroup: true}
+
+func exportsEnding(name Text) key {
+	return key{kind: Export, name: Text(lastWord(name)), isGroup: true}
+}
+
+func keysOf(entry *published) []key {
+	keys := []key{{kind: entry.Kind, name: entry.Name}}
+	switch {
+	case entry.Kind == State:
+		keys = append(keys, allStates)
+	case entry.Kind == Export && !entry.Name.isKnown() && lastWord(entry.Name) != "":
+		keys = append(keys, exportsEnding(entry.Name))
+	}
+	return keys
 }
 
 // New returns the estate of some summaries.
 func New(summaries []*Summary, isWhole bool) *Estate {
 	e := &Estate{
-		summaries: slices.SortedFunc(slices.Values(summaries), func(a, b *Summary) int { return a.Root.Compare(b.Root) }),
-		isWhole:   isWhole,
-		entries:   map[key][]*published{}, openExports: map[string][]*published{},
+		summaries: map[Root]*Summary{}, isWhole: isWhole, entries: map[key][]*published{},
 		reads: map[Root][]Root{}, doubted: map[Root]bool{},
 	}
-	for _, summary := range e.summaries {
-		for _, entry := range summary.entries {
-			e.add(entry)
-		}
+	for _, summary := range summaries {
+		e.Update(summary)
 	}
-	for _, summary := range e.summaries {
+	for _, summary := range summaries {
 		e.follow(summary)
 	}
 	e.cycles = findCycles(e.reads)
@@ -53,22 +68,29 @@ func New(summaries []*Summary, isWhole bool) *Estate {
 	return e
 }
 
-// Compare orders roots by their paths, and then by their environments.
-func (r Root) Compare(other Root) int {
+func (r Root) compare(other Root) int {
 	return cmp.Or(cmp.Compare(r.Path, other.Path), cmp.Compare(r.Environment, other.Environment))
 }
 
-func (e *Estate) add(entry *published) {
-	k := key{entry.Kind, entry.Name}
-	e.entries[k] = append(e.entries[k], entry)
-	if entry.Kind == State {
-		e.states = append(e.states, entry)
+// Update puts a root's entries in the place of those that it had. Who reads whose values stays as New found it.
+func (e *Estate) Update(summary *Summary) {
+	root := summary.Root
+	// end returns the place after the root's own entries under a key.
+	end := func(k key) int {
+		return sort.Search(len(e.entries[k]), func(i int) bool { return e.entries[k][i].Root.compare(root) > 0 })
 	}
-	if entry.Kind != Export || entry.Name.isKnown() {
-		return
+	if old := e.summaries[root]; old != nil {
+		for _, entry := range old.entries {
+			for _, k := range keysOf(entry) {
+				e.entries[k] = slices.Delete(e.entries[k], end(k)-1, end(k))
+			}
+		}
 	}
-	if word := lastWord(entry.Name); word != "" {
-		e.openExports[word] = append(e.openExports[word], entry)
+	e.summaries[root] = summary
+	for _, entry := range summary.entries {
+		for _, k := range keysOf(entry) {
+			e.entries[k] = slices.Insert(e.entries[k], end(k), entry)
+		}
 	}
 }
 
@@ -88,32 +110,35 @@ func (e *Estate) follow(summary *Summary) {
 			e.doubted[entry.Root] = true
 		}
 	}
-	e.reads[summary.Root] = slices.SortedFunc(maps.Keys(producers), Root.Compare)
+	e.reads[summary.Root] = slices.SortedFunc(maps.Keys(producers), Root.compare)
 }
 
 func (e *Estate) areInCycle(a, b Root) bool { return e.cycles[a] != 0 && e.cycles[a] == e.cycles[b] }
 
-// Stale returns the roots that would be answered otherwise if they were read again. It leaves out those
-// that read values from another such root, since they would only have to be read once more.
-func (e *Estate) Stale(isGivenUp func(Root) bool) []Root {
-	isStale := map[Root]bool{}
-	for _, summary := range e.summaries {
-		isStale[summary.Root] = !isGivenUp(summary.Root) && e.isStale(summary)
-	}
-	var ready []Root
-	for _, summary := range e.summaries {
-		root := summary.Root
-		mustWait := func(producer Root) bool { return isStale[producer] && !e.areInCycle(root, producer) }
-		if isStale[root] && !slices.ContainsFunc(e.reads[root], mustWait) {
-			ready = append(ready, root)
+// Layers returns the roots in groups, of which each reads values only from those before it.
+func (e *Estate) Layers() [][]Root {
+	depths := map[Root]int{}
+	var depthOf func(Root) int
+	depthOf = func(root Root) int {
+		if depths[root] == 0 {
+			deepest := 0
+			for _, producer := range e.reads[root] {
+				if !e.areInCycle(root, producer) {
+					deepest = max(deepest, depthOf(producer))
+				}
+			}
+			depths[root] = deepest + 1
 		}
+		return depths[root]
 	}
-	return ready
+	roots := slices.SortedFunc(maps.Keys(e.summaries), func(a, b Root) int { return cmp.Or(depthOf(a)-depthOf(b), a.compare(b)) })
+	return seq.GroupBy(roots, depthOf)
 }
 
-func (e *Estate) isStale(summary *Summary) bool {
-	for question, answer := range summary.asked {
-		if !answer.equal(e.answer(summary.Root, question)) {
+// IsStale reports whether a root would be answered otherwise if it were read again.
+func (e *Estate) IsStale(root Root) bool {
+	for question, answer := range e.summaries[root].asked {
+		if !answer.equal(e.answer(root, question)) {
 			return true
 		}
 	}
@@ -126,7 +151,7 @@ func (e *Estate) MissingUnits() []string {
 	for _, summary := range e.summaries {
 		for question := range summary.asked {
 			isForUnit := question.Kind == Unit && !question.IsBlind
-			if isForUnit && e.entries[key{Unit, question.Name}] == nil {
+			if isForUnit && len(e.entries[key{kind: Unit, name: question.Name}]) == 0 {
 				missing[string(question.Name)] = true
 			}
 		}

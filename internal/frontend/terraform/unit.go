@@ -59,57 +59,69 @@ func (r *Root) estate() *terragrunt.Estate {
 }
 
 // giveUp lists the unit, and returns an empty module to stand for its own.
-func (u *unit) giveUp(why model.Unchecked) *config.Module {
-	why.Address = filepath.ToSlash(u.root.Path)
-	u.root.Skip(why)
-	u.Unread = why
+func (u *unit) giveUp(unread model.Unchecked) *config.Module {
+	unread.Address = filepath.ToSlash(u.root.Path)
+	u.root.Skip(unread)
+	u.Unread = unread
 	return &config.Module{Dir: u.root.Path}
 }
 
-// readModule parses the unit's module as Terragrunt prepares it.
+// giveUpModule lists the unit for the reason that its module is not to be had.
+func (u *unit) giveUpModule(reason string) *config.Module {
+	return u.giveUp(model.Unchecked{Kind: model.MissingModule, At: u.At, Reason: reason})
+}
+
+// readModule finds the unit's module, and parses it.
 func (u *unit) readModule() (*config.Module, error) {
 	r := u.root
 	dir := u.folder(u.Module)
-	sourceFiles := r.filesOfSource(dir)
-	missing := model.Unchecked{Kind: model.MissingModule, At: u.At, Reason: "there is no module at " + dir}
-	if _, err := sourceFiles.Stat(dir); errors.Is(err, source.ErrOutside) {
-		missing.Reason = "the module was not read: " + err.Error()
-		return u.giveUp(missing), nil
+	files := r.filesOfSource(dir)
+	if _, err := files.Stat(dir); errors.Is(err, source.ErrOutside) {
+		return u.giveUpModule("the module was not read: " + err.Error()), nil
 	}
 	hasSource := u.Module != u.Files
-	if hasSource && !holdsModule(sourceFiles, dir) {
-		return u.giveUp(missing), nil
+	if hasSource && !holdsModule(files, dir) {
+		return u.giveUpModule("there is no module at " + dir), nil
 	}
-	if u.MayBeOnlyIncluded() && !u.InStack {
+	if u.MayBeOnlyIncluded() {
 		// What it generates for the units below it would make no sense in its own folder.
-		if parsed, err := config.Read(sourceFiles, dir); err != nil || !createsAnything(parsed) {
+		if parsed, err := config.Read(files, dir); err != nil || !createsAnything(parsed) {
 			return parsed, err
 		}
 	}
+	parsed, err := u.parsePrepared(files, dir)
+	pkg, _ := r.packages.describe(dir)
+	switch {
+	case err != nil && (pkg != "" || u.InStack):
+		return u.giveUpModule("the module was not read: " + err.Error()), nil
+	case err != nil:
+		return nil, err
+	case !holdsModule(files, dir) && !createsAnything(parsed) && !u.InStack:
+		return config.Read(files, dir) // That says that there is no configuration.
+	}
+	if hasSource {
+		r.Called = append(r.Called, dir)
+	}
+	return parsed, nil
+}
+
+// parsePrepared parses a module as Terragrunt prepares it, and has the root's expressions see the same files.
+func (u *unit) parsePrepared(files source.FS, dir string) (*config.Module, error) {
+	r := u.root
 	u.state = u.State()
-	tree := u.prepare(sourceFiles, dir)
+	tree := u.prepare(files, dir)
 	parsed, err := config.Read(tree, dir)
 	if err == nil && u.generated.Provider != nil && parsed.Lookup("provider.aws") == nil {
 		tree.written[filepath.Base(u.generated.Provider.Path)] = u.generated.Provider
 		parsed, err = config.Read(tree, dir)
 	}
-	pkg, _ := r.packages.describe(dir)
-	switch {
-	case err != nil && (pkg != "" || u.InStack):
-		missing.Reason = "the module was not read: " + err.Error()
-		return u.giveUp(missing), nil
-	case err != nil:
-		return nil, err
-	case !holdsModule(sourceFiles, dir) && !createsAnything(parsed) && !u.InStack:
-		return config.Read(sourceFiles, dir) // That says that there is no configuration.
-	}
-	if hasSource {
-		r.Called = append(r.Called, dir)
+	if at := u.generated.UnreadResources; at.File != nil {
+		r.UnreadFile = "the file that " + at.String() + " generates"
 	}
 	r.files.dir = dir
 	tree.FS = r.loader.options.FS
 	r.loader.options.FS = tree
-	return parsed, nil
+	return parsed, err
 }
 
 // folder spells an absolute folder as the root's own path is spelt.

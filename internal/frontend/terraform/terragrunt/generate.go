@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"bytes"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // signature is on the first line of a file that Terragrunt has generated.
@@ -31,6 +33,8 @@ type Generated struct {
 	Provider *source.File
 	// SetsUnknownVariables says that such a file is one of variables.
 	SetsUnknownVariables bool
+	// UnreadResources is the block of such a file that may hold resources, or nowhere.
+	UnreadResources source.Range
 }
 
 // Generate works out the generate blocks. existing returns a file that is in the module's folder already, or nil.
@@ -40,6 +44,9 @@ func (u *Unit) Generate(existing func(name string) *source.File) Generated {
 	generators := u.own.generators()
 	for _, name := range slices.Sorted(maps.Keys(generators)) {
 		g.add(name, generators[name])
+	}
+	if u.own.incomplete {
+		g.standInForProvider(u.At)
 	}
 	// The backend is read from remote_state itself, so the file that it overwrites only has to go.
 	backend := u.member(u.own.remoteState().value, "generate")
@@ -104,12 +111,12 @@ func (g *generation) write(label, name string, contents setting) {
 	filled := fillHoles(text, g.unit.holes)
 	file := g.newFile(name, filled.text, contents.at)
 	switch {
-	case filled.isLost || isVarFile && filled.hasGaps:
+	case partial.Opaque(strings.TrimSpace(text)), filled.isLost, isVarFile && filled.hasGaps:
 		g.giveUp(label+" "+name, contents.at, "too much of it is unknown")
 	case !isReadable(file, isVarFile):
 		g.giveUp(label+" "+name, contents.at, "with what is known of it, it is not valid")
 	case filled.hasGaps:
-		g.mayHideProvider(label+" "+name, contents.at)
+		g.allowForUnknown(label+" "+name, contents.at)
 		g.unit.skip(model.UnknownValue, contents.at, "some lines of a generated file are unknown")
 		g.Files[name] = file
 	default:
@@ -138,15 +145,33 @@ func (g *generation) newFile(name, text string, at source.Range) *source.File {
 	return file
 }
 
-// giveUp lists a file that cannot be followed. Only its block's label and its name hint at what it holds.
+// giveUp lists a file that cannot be followed.
 func (g *generation) giveUp(hint string, at source.Range, reason string) {
 	g.unit.skip(model.MissingFile, at, "a generated file was not read: "+reason)
-	g.SetsUnknownVariables = g.SetsUnknownVariables || strings.Contains(hint, "tfvars")
-	g.mayHideProvider(hint, at)
+	g.allowForUnknown(hint, at)
 }
 
-func (g *generation) mayHideProvider(hint string, at source.Range) {
-	if strings.Contains(hint, "provider") || !partial.Known(hint) {
-		g.Provider = g.newFile("unknown_provider.tf", `provider "aws" {`+unknownBlock("default_tags", "tags")+"}\n", at)
+// settingsOnly matches the names that people give to a generated file with no resources.
+var settingsOnly = lazy.Regexp(`provider|backend|version|tfvars`)
+
+// allowForUnknown notes what the unknown text of a generate block may hold. Its label and its file's name hint at that.
+func (g *generation) allowForUnknown(hint string, at source.Range) {
+	if strings.Contains(hint, "tfvars") {
+		g.SetsUnknownVariables = true
 	}
+	if strings.Contains(hint, "provider") || !partial.Known(hint) {
+		g.standInForProvider(at)
+	}
+	if mentionsResource(at.Bytes()) || !settingsOnly().MatchString(hint) {
+		g.UnreadResources = at
+	}
+}
+
+func (g *generation) standInForProvider(at source.Range) {
+	g.Provider = g.newFile("unknown_provider.tf", `provider "aws" {`+unknownBlock("default_tags", "tags")+"}\n", at)
+}
+
+// mentionsResource reports whether a template seems to declare a resource or a module.
+func mentionsResource(template []byte) bool {
+	return bytes.Contains(template, []byte(`resource "`)) || bytes.Contains(template, []byte(`module "`))
 }

@@ -1,7 +1,6 @@
 package terragrunt
 
 import (
-	"bytes"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -86,7 +85,7 @@ func (e *Estate) openUnit(dir string) (*Unit, error) {
 	u := &Unit{run: e.newRun(dir, generatedBy), InStack: generatedBy != nil}
 	if u.InStack && generatedBy.err != nil {
 		u.giveUp(generatedBy.ownPlace(), generatedBy.err)
-		return u, nil
+		return u, nil //nolint:nilerr // The unit holds the reason.
 	}
 	e.units[dir] = u
 	path := e.unitFileIn(dir)
@@ -110,16 +109,11 @@ func (e *Estate) openUnit(dir string) (*Unit, error) {
 	return u, nil
 }
 
+// giveUp records why the unit or its module is not to be had.
 func (u *Unit) giveUp(at source.Range, cause error) {
 	kind := model.RemoteUnit
-	_, isOfFile := errors.AsType[*source.Error](cause)
-	switch {
-	case isAbsent(cause):
+	if _, isOfFile := errors.AsType[*source.Error](cause); isOfFile || errors.Is(cause, errUnknownPath) {
 		kind = model.MissingModule
-	case isOfFile:
-		kind = model.MissingFile
-	case errors.Is(cause, errUnknownPath):
-		kind = model.UnknownValue
 	}
 	u.Unread = model.Unchecked{Kind: kind, At: at, Reason: u.holes.Display(cause.Error())}
 }
@@ -143,8 +137,8 @@ func (u *Unit) findRole() {
 // MayBeOnlyIncluded reports whether the file has nothing that marks it as a unit's own: no source, no include,
 // and no resource in a generate block.
 func (u *Unit) MayBeOnlyIncluded() bool {
-	declaresResource := bytes.Contains(u.own.text.Text, []byte(`resource "`)) || bytes.Contains(u.own.text.Text, []byte(`module "`))
-	return u.Module == u.Files && len(u.own.blocks("include")) == 0 && !declaresResource
+	isMarkedAsUnit := u.InStack || u.Module != u.Files || len(u.own.blocks("include")) > 0
+	return !isMarkedAsUnit && !mentionsResource(u.own.text.Text)
 }
 
 // State returns the unit's remote_state, or nil.

@@ -88,7 +88,7 @@ func (e *Engine) environmentsOf(found input) []environment.Environment {
 	}
 	var environments []environment.Environment
 	if e.looksForVarFiles(found) {
-		environments = e.environments.Find(e.options.FS, found.module.Module())
+		environments = e.environments.Find(e.options.watchedFS(), found.module.Module())
 	}
 	environments = environment.Declare(environments, e.Settings.Environments(found.path))
 	for i := range environments {
@@ -206,6 +206,7 @@ func (e *Engine) nameEnvironment(result *model.Result, found input) {
 	name := found.deployment.Environment
 	for i := range result.Findings {
 		finding := &result.Findings[i]
+		finding.InEnvironment = name != ""
 		if found.isOneOfSeveral {
 			finding.Environments = []string{name}
 		}
@@ -213,8 +214,11 @@ func (e *Engine) nameEnvironment(result *model.Result, found input) {
 			finding.Repairs[j].Environment = name
 		}
 	}
-	if found.isOneOfSeveral && e.options.Environment != "" {
-		// A comment may serve an environment that was left out.
+	isFile := func(unchecked model.Unchecked) bool { return unchecked.Kind == model.MissingFile }
+	lacksFile := name != "" && slices.ContainsFunc(result.Unchecked, isFile)
+	leavesOthersOut := found.isOneOfSeveral && e.options.Environment != ""
+	if lacksFile || leavesOthersOut {
+		// A comment may serve values that were not checked.
 		for i := range result.Ignores {
 			result.Ignores[i].Used = true
 		}

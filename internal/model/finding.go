@@ -41,7 +41,9 @@ type Finding struct {
 	Roots []string
 	// Environments are those in which it was found, sorted. A root that has only one adds none.
 	Environments []string
-	// Repairs has what would mend it, in each of those.
+	// InEnvironment says that it was found with an environment's values, if only with its root's one.
+	InEnvironment bool
+	// Repairs has what would mend it, in each deployment.
 	Repairs []Repair
 	// Shared is the order that there is, beside the first repair's.
 	Shared []Shared

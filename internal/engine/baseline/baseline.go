@@ -111,10 +111,7 @@ func (b *Baseline) Accept(findings []model.Finding, scope Scope) {
 
 // match pairs findings with entries, one to one, and returns what is left of each.
 func (b *Baseline) match(findings []model.Finding) (fresh []model.Finding, unused []entry) {
-	bySite := map[site][]entry{}
-	for _, e := range b.entries {
-		bySite[e.unnested()] = append(bySite[e.unnested()], e)
-	}
+	bySite := b.bySite()
 	fresh = slices.Clone(findings)
 	// Exact matches go first, lest a finding that shrank take the entry of one that did not.
 	for _, exact := range []bool{true, false} {
@@ -130,5 +127,28 @@ func (b *Baseline) match(findings []model.Finding) (fresh []model.Finding, unuse
 	for _, entries := range bySite {
 		unused = append(unused, entries...)
 	}
-	return fresh, unused
+	return b.matchForeshadowed(fresh, unused)
+}
+
+// matchForeshadowed lets an entry that was written without environments accept what each of them makes of its finding.
+func (b *Baseline) matchForeshadowed(fresh []model.Finding, unused []entry) ([]model.Finding, []entry) {
+	bySite := b.bySite()
+	used := map[string]bool{}
+	fresh = slices.DeleteFunc(fresh, func(finding model.Finding) bool {
+		found := entryFor(finding, b.namer)
+		i := slices.IndexFunc(bySite[found.unnested()], func(e entry) bool { return e.foreshadows(found) })
+		if i >= 0 {
+			used[bySite[found.unnested()][i].key()] = true
+		}
+		return i >= 0
+	})
+	return fresh, slices.DeleteFunc(unused, func(e entry) bool { return used[e.key()] })
+}
+
+func (b *Baseline) bySite() map[site][]entry {
+	bySite := map[site][]entry{}
+	for _, e := range b.entries {
+		bySite[e.unnested()] = append(bySite[e.unnested()], e)
+	}
+	return bySite
 }

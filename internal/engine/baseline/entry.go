@@ -30,6 +30,8 @@ type entry struct {
 	Severity string   `json:"severity"`
 	Actions  []string `json:"actions"`
 	Related  []string `json:"related"`
+	// InEnvironment is the finding's.
+	InEnvironment bool `json:"in_environment,omitempty"`
 	// Seen is empty if it would hold only the usual sighting.
 	Seen []sighting `json:"seen,omitempty"`
 }
@@ -52,7 +54,7 @@ func entryFor(f model.Finding, namer *repository.Namer) entry {
 	line, _, _ := strings.Cut(string(f.At.Bytes()), "\n")
 	return entry{
 		site:     site{Path: file, Block: local(f.Address), Rule: f.Rule, Text: digest(strings.Join(strings.Fields(line), ""), 4)},
-		Severity: f.Severity.String(), Actions: sorted(f.Actions), Related: sorted(related),
+		Severity: f.Severity.String(), Actions: sorted(f.Actions), Related: sorted(related), InEnvironment: f.InEnvironment,
 	}
 }
 
@@ -111,6 +113,14 @@ func (e entry) covers(found entry) bool {
 	accepted, _ := model.ParseSeverity(e.Severity)
 	severity, _ := model.ParseSeverity(found.Severity)
 	return severity <= accepted && isSubset(found.Actions, e.Actions) && isSubset(found.ownNames(), e.ownNames())
+}
+
+// foreshadows reports whether a finding at the same site is the accepted one, seen with an environment's values
+// where the entry had none. Known values can make it graver, name other blocks, or part it into several.
+func (e entry) foreshadows(found entry) bool {
+	isAccepted := func(action string) bool { return slices.Contains(e.Actions, action) }
+	sharesAction := len(found.Actions) == 0 || slices.ContainsFunc(found.Actions, isAccepted)
+	return found.InEnvironment && !e.InEnvironment && sharesAction
 }
 
 func isSubset[T comparable](part, whole []T) bool {

@@ -9,7 +9,7 @@ import (
 )
 
 var (
-	backendExtensions = strings.Fields(".tfbackend .hcl .conf .config .tfvars .json")
+	backendExtensions = strings.Fields(".tfbackend .hcl .conf .config")
 	// stateArguments say where an S3 backend keeps the state, and otherBackendArguments are often found beside them.
 	stateArguments        = strings.Fields("bucket key dynamodb_table workspace_key_prefix")
 	otherBackendArguments = strings.Fields("region encrypt profile role_arn assume_role kms_key_id acl use_lockfile")
@@ -24,7 +24,7 @@ func (l *layout) noteBackendFolder(dir string) {
 }
 
 func (l *layout) noteBackendFile(path string) {
-	if !slices.Contains(backendExtensions, filepath.Ext(path)) {
+	if !isVarFile(path) && !slices.Contains(backendExtensions, filepath.Ext(path)) {
 		return
 	}
 	if key := nameOf(l.relative(path)).key(); key != "" {

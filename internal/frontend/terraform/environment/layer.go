@@ -53,7 +53,8 @@ func (c *candidate) complements(other *candidate) bool {
 		return c.name.extends(other.name) && len(c.label) > len(other.label)
 	}
 	isSameStage := c.name.stage() != "" && c.name.stage() == other.name.stage()
-	return c.name.extends(other.name) || isSameStage && len(other.variables) > 0 && !other.name.hasAny(secretWords)
+	isOtherPart := len(other.variables) > 0 && !other.name.hasAny(secretWords)
+	return c.name.extends(other.name) || isSameStage && isOtherPart
 }
 
 // canReplace reports whether c sets at least half of what another does.

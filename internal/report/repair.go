@@ -45,13 +45,17 @@ func (r *Repair) json() *repairJSON {
 }
 
 func toChangeJSON(change fix.Change) changeJSON {
-	text := patch(change.Before.Path, change.Before.Saved(), change.After.Saved())
+	text := patchOf(change)
 	if change.Before.IsUTF16() {
 		text = patch(change.Before.Path, change.Before.Text, change.After.Text)
 	}
 	// JSON cannot hold a byte that is not UTF-8.
-	text = strings.ToValidUTF8(text, string(utf8.RuneError))
+	text = strings.ToValidUTF8(change.Before.HideSecrets(text), string(utf8.RuneError))
 	return changeJSON{File: filepath.ToSlash(change.Before.Path), Diff: text}
+}
+
+func patchOf(change fix.Change) string {
+	return patch(change.Before.Path, change.Before.Saved(), change.After.Saved())
 }
 
 // patch is a change to a file, as `git apply` and `patch -p1` take it.
@@ -87,7 +91,7 @@ func diffText(w io.Writer, repair *Repair) error {
 		if change.Before.IsUTF16() {
 			continue // DiffNotes says so.
 		}
-		changes := patch(change.Before.Path, change.Before.Saved(), change.After.Saved())
+		changes := change.Before.HideSecrets(patchOf(change))
 		if !isForPerson {
 			text.WriteString(changes)
 			continue
@@ -123,6 +127,8 @@ func DiffNotes(w io.Writer, repair *Repair, left []model.Finding) error {
 	for _, change := range repair.Changes {
 		if change.Before.IsUTF16() {
 			fmt.Fprintf(t, "No patch can be printed for %s, which is saved as UTF-16: --fix repairs it.\n", term.Safe(change.Before.Path))
+		} else if text := patchOf(change); change.Before.HideSecrets(text) != text {
+			fmt.Fprintf(t, "The patch for %s hides a secret, and so will not apply: --fix repairs it.\n", term.Safe(change.Before.Path))
 		}
 	}
 	fmt.Fprintf(t, "--fix would repair %s, and leave %d.\n", repair.tally(), len(left))

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"bytes"
 	"fmt"
 	"io"
 	"slices"
@@ -83,8 +82,7 @@ func around(at source.Range) (before, after []rune) {
 	const reach = (sourceWidth + 2) * utf8.UTFMax
 	line := at.WholeLine()
 	split := min(at.Start, line.End)
-	text := at.File.Text
-	return bytes.Runes(text[max(line.Start, split-reach):split]), bytes.Runes(text[split:min(line.End, split+reach)])
+	return []rune(at.File.Quote(max(line.Start, split-reach), split)), []rune(at.File.Quote(split, min(line.End, split+reach)))
 }
 
 func (t *textPage) sourceLine(at source.Range) {

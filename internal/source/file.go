@@ -41,6 +41,8 @@ type File struct {
 	// unclean is the text before Clean, if that changed it.
 	unclean []byte
 
+	secrets secrets
+
 	index      sync.Once
 	lineStarts []int
 

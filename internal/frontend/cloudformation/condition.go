@@ -29,7 +29,7 @@ func (s scope) condition(name string) partial.Truth {
 	truth, ok := s.truths[name]
 	if !ok {
 		s.truths[name] = partial.Unknown // What a cycle sees.
-		truth = s.scope().test(s.conditions[name])
+		truth = s.scope().deciding().test(s.conditions[name])
 		s.truths[name] = truth
 	}
 	return truth

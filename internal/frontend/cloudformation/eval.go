@@ -23,6 +23,8 @@ type scope struct {
 	*stack
 	// assumed has the unknown conditions that must have fallen one way for this part to matter.
 	assumed *assumption
+	// seesSecrets says that NoEcho parameters have their real values.
+	seesSecrets bool
 }
 
 // spend reports whether the work is within the deployment's limit.

@@ -174,7 +174,7 @@ func (s scope) findInMap(argument *template.Node) value {
 	entries := []*template.Node{s.template.Get("Mappings")}
 	identity := s.path
 	for level := range 3 {
-		key := s.text(argument.Item(level))
+		key := s.deciding().text(argument.Item(level))
 		var ok bool
 		if entries, ok = s.membersMatching(entries, key); !ok {
 			return textValue(partial.Anonymous)

@@ -60,6 +60,8 @@ type Root struct {
 	documents map[string]document
 	// unknowns has the holes that are made so far, by what they stand for.
 	unknowns map[string]string
+	// secrets has the NoEcho value that each of some holes stands for.
+	secrets map[string]string
 	// partlyRead marks the blocks of which some instance's template could not be read.
 	partlyRead map[*deploy.Block]bool
 	exports    []*output
@@ -73,7 +75,7 @@ func (l *Loader) newRoot(deployment *deploy.Deployment, dir string) *Root {
 	root := &Root{
 		Deployment: deployment, loader: l, files: l.options.FS.Narrow(dir),
 		blocks: map[blockKey]*deploy.Block{}, documents: map[string]document{}, unknowns: map[string]string{},
-		partlyRead: map[*deploy.Block]bool{},
+		partlyRead: map[*deploy.Block]bool{}, secrets: map[string]string{},
 	}
 	root.Links().Offer(root.publishExports)
 	return root

@@ -68,6 +68,7 @@ func (s scope) parameter(name string, declaration *template.Node) value {
 	if !isKnown {
 		text = s.root.unknown(partial.Anything, name, s.path)
 	}
+	text = s.guardSecret(name, declaration, text)
 	isList := typeName == "CommaDelimitedList" || strings.HasPrefix(typeName, "List<")
 	if !isList || partial.Opaque(text) {
 		return textValue(text)

@@ -63,6 +63,7 @@ func (s *stack) declare() error {
 	s.outputs = map[string]*output{}
 	s.conditions = map[string]*template.Node{}
 	s.truths = map[string]partial.Truth{}
+	s.markSecrets()
 	for _, condition := range s.scope().members(s.template.Get("Conditions")) {
 		s.conditions[condition.Key] = condition.Value
 	}

@@ -61,6 +61,7 @@ func (m *module) declare() error {
 	if !m.isLocalCall() {
 		m.prefetch()
 	}
+	m.markSecrets()
 	m.blocks = make([]*deploy.Block, len(m.config.Declarations))
 	for i, declaration := range m.config.Declarations {
 		m.blocks[i] = m.addBlock(kinds[declaration.Keyword], declaration)

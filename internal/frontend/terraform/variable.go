@@ -152,7 +152,9 @@ func (r *Root) assign(given map[string]hclsyntax.Expression, top *config.Module,
 			return err
 		}
 		r.texts[file.Path] = file
-		return config.ParseVarFile(file, given)
+		err = config.ParseVarFile(file, given)
+		r.markGivenSecrets(top, given)
+		return err
 	}
 	variable := top.Lookup("var." + assignment.Name)
 	if variable == nil {
@@ -211,7 +213,7 @@ var constants = expr.NewScope(nil)
 // variable returns a variable's value in this instance of its module.
 func (m *moduleInstance) variable(variable *config.Declaration) cty.Value {
 	e := m.root.evaluator
-	if m.flag(variable, "sensitive") == partial.Yes || m.flag(variable, "ephemeral") == partial.Yes {
+	if m.root.isSensitive(variable) {
 		// Never holding a secret is the surest way never to print one.
 		return e.Input(variable.Key)
 	}

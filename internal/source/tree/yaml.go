@@ -2,6 +2,7 @@ package tree
 
 import (
 	"bytes"
+	"encoding/json"
 	"errors"
 	"io"
 	"slices"
@@ -23,10 +24,13 @@ const (
 // A TagFunc returns what a value with an application's own tag stands for. The tag has no "!".
 type TagFunc func(tag string, tagAt source.Range, value *Node) *Node
 
-// ParseYAML reads a file's first document. An empty file gives nil.
+// ParseYAML reads a file's first document. An empty file gives nil, and valid JSON is read as JSON.
 func ParseYAML(file *source.File, resolveTag TagFunc) (*Node, error) {
 	if err := file.RequireText(); err != nil {
 		return nil, err
+	}
+	if json.Valid(file.Text) {
+		return ParseJSON(file)
 	}
 	var document yaml.Node
 	if err := yaml.NewDecoder(bytes.NewReader(file.Text)).Decode(&document); err != nil && !errors.Is(err, io.EOF) {

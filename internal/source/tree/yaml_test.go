@@ -47,7 +47,7 @@ func TestLimits(t *testing.T) {
 	nested := strings.Repeat("[", maxDepth+2) + strings.Repeat("]", maxDepth+2)
 	for text, want := range map[string]string{
 		doubling:       "its aliases expand",
-		nested:         "t:1: it is nested more deeply",
+		"a: " + nested: "t:1: it is nested more deeply",
 		"a: &a [*a]":   "t:1: the alias *a stands inside",
 		"a: 1\n b: 2:": "t:2: invalid YAML",
 	} {

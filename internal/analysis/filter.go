@@ -90,16 +90,23 @@ func (f filter) keyARN(text string) string {
 		return "" // AWS's own keys let their service in.
 	case strings.HasPrefix(name, "alias/"):
 		return f.aliasedKeyARN(name, text)
+	case f.isAlias(text):
+		return f.aliasedKeyARN(text, text)
 	case isARN || partial.Opaque(text):
 		return text
 	}
 	return f.place.ARN("kms", "key/"+text)
 }
 
+// isAlias also recognises an alias by a name that is unknown, and by its target_key_arn.
+func (f filter) isAlias(text string) bool {
+	return strings.Contains(text, "alias/") || len(f.index.resourcesNamed("aws_kms_alias", text)) > 0
+}
+
 // aliasedKeyARN takes the alias, and the name or ARN that it was written as.
 func (f filter) aliasedKeyARN(alias, written string) string {
 	if aliases := f.index.resourcesNamed("aws_kms_alias", alias); len(aliases) == 1 && len(aliases[0].all) == 1 {
-		if key, ok := aliases[0].all[0].Text("target_key_id"); ok && !strings.Contains(key, "alias/") {
+		if key, ok := aliases[0].all[0].Text("target_key_id"); ok && !f.isAlias(key) {
 			return f.keyARN(key)
 		}
 	}

@@ -42,7 +42,9 @@ func (d *Document) Locate(span iam.Span) (*deploy.Block, source.Range) {
 		return holder, written.at
 	}
 	for _, text := range slices.Concat([]iam.Text{statements[i].Sid}, statements[i].Actions.Values) {
-		if text.Value == "" || text.Span.Start < written.start {
+		// A document that cannot be parsed has a stand-in statement, which is not in the text.
+		isWritten := text.Span.Start >= written.start && text.Span.End <= len(written.text)
+		if text.Value == "" || !isWritten {
 			continue
 		}
 		if found, ok := written.findLiteral(text.Span); ok {

@@ -94,7 +94,7 @@ func (x judge) unseenTargetPolicy(need *Need) string {
 	}
 	target := x.TargetOf(need)
 	if target == nil {
-		return definedElsewhere(need.On)
+		return cmp.Or(x.WhyTargetUnknown(need), definedElsewhere(need.On))
 	}
 	// A resource has one policy, so if that is here there is no other. Permissions add up.
 	isThePolicy := func(grant *Grant) bool { return grant.Kind != knowledge.GrantPermission && !grant.Maybe }

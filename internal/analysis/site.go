@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
+	"github.com/rolecall/rolecall/internal/facts/naming"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/partial"
 )
@@ -61,6 +62,9 @@ func (s site) values(path knowledge.Path) []deploy.Value {
 
 // valuesIn returns what a path reaches in the resource of a type that a value names.
 func (s site) valuesIn(typeName string, name deploy.Value, path knowledge.Path) []deploy.Value {
+	if isOfOtherService(name.Text, typeName) {
+		return nil
+	}
 	named := s.index.nearestNamed(typeName, name.Text, s.resource)
 	if len(named) == 0 {
 		if values, ok := s.index.linked.valuesIn(typeName, name, path, s.resource); ok {
@@ -77,6 +81,12 @@ func (s site) valuesIn(typeName string, name deploy.Value, path knowledge.Path) 
 		}
 	}
 	return values
+}
+
+// isOfOtherService reports whether text is an ARN that no resource of a type can have, as one in a list of mixed targets may be.
+func isOfOtherService(text, typeName string) bool {
+	pattern, _ := naming.Attribute(typeName, "arn")
+	return partial.Equal(serviceOf(text), serviceOf(pattern)) == partial.No
 }
 
 // spell gives a path in the resource's own language.

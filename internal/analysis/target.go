@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
@@ -77,4 +78,25 @@ func (t *Target) with(own *Target) *Target {
 // DoubtOfTarget says why a need's target was linked to no other root's, although some have its name, or is "".
 func (x *Index) DoubtOfTarget(need *Need) string {
 	return x.linked.target(need.On, need.Resource).doubt
+}
+
+// WhyTargetUnknown says why a need that has no target may yet be on a resource of the deployment, or "" if it cannot be.
+func (x *Index) WhyTargetUnknown(need *Need) string {
+	// The knowledge leaves a name open in some of a role's needs, such as that of the repository which an image is in.
+	if need.Role != nil && strings.Contains(targetKey(need.On), partial.Anonymous) {
+		return "it is not known which resource's policy applies"
+	}
+	isTarget := func(resource *deploy.Resource) bool {
+		own, _ := resource.Text("arn")
+		id, _ := resource.Text("id")
+		return slices.ContainsFunc(need.Resources(), func(name string) bool {
+			return name != partial.Anonymous && (name == id || targetKey(name) == targetKey(own))
+		})
+	}
+	for _, block := range need.Resource.Block.Sources() {
+		if block.Kind == deploy.Managed && slices.ContainsFunc(block.Instances(), isTarget) {
+			return "the policy of " + block.Address + " is of a kind that is not followed"
+		}
+	}
+	return ""
 }

@@ -65,9 +65,9 @@ func whyUndecided(index *analysis.Index, need analysis.Judgement) (model.Uncheck
 		return "", ""
 	}
 	who := whoAsks(need.Need)
-	restsOnTarget := need.Role == nil && need.Denier == nil
+	lacksTarget := isLacking && need.Role == nil && need.Denier == nil
 	switch {
-	case isLacking && restsOnTarget && index.TargetOf(need.Need) == nil:
+	case lacksTarget && index.TargetOf(need.Need) == nil && index.WhyTargetUnknown(need.Need) == "":
 		target := strings.TrimSuffix(analysis.AsPattern(need.On), ":log-stream:*")
 		if target == "*" {
 			target = "its target"

@@ -13,7 +13,22 @@ types:
   - cloudformation: [AWS::DynamoDB::Table]
     evidence: ["CloudFormation registry schema"]
     grants:
-      - {kind: document, document: resource_policy.policy_document, policy: resource}
+      - {kind: target, to: "{arn}", document: resource_policy.policy_document, policy: resource}
+      - kind: resource_policy
+        to: "{stream_arn}"
+        when: [stream_specification.resource_policy]
+        document: stream_specification.resource_policy.policy_document
+        policy: resource
+
+  - cloudformation: [AWS::DynamoDB::GlobalTable]
+    evidence: ["CloudFormation template reference, ReplicaSpecification and ReplicaStreamSpecification"]
+    grants:
+      - {kind: target, to: "{arn}", document: replicas.resource_policy.policy_document, policy: resource}
+      - kind: resource_policy
+        to: "{stream_arn}"
+        when: [replicas.replica_stream_specification.resource_policy]
+        document: replicas.replica_stream_specification.resource_policy.policy_document
+        policy: resource
 
   - terraform: [aws_dynamodb_table]
     evidence:

@@ -67,13 +67,15 @@ types:
         when: ["arn = arn:*:sns:*", "!role_arn"]
         tested: [runtime]
         does: publishes to the target topic
-      - principal: *events
+      - &queuekey
+        principal: *events
         actions: [kms:GenerateDataKey]
         resource: "{arn>aws_sqs_queue.kms_master_key_id|key}"
         when: ["arn = arn:*:sqs:*", "!role_arn"]
         tested: [runtime]
         does: encrypts events with the queue's key
-      - principal: *events
+      - &topickey
+        principal: *events
         actions: [kms:GenerateDataKey]
         resource: "{arn>aws_sns_topic.kms_master_key_id|key}"
         when: ["arn = arn:*:sns:*", "!role_arn"]
@@ -107,10 +109,28 @@ types:
       - {<<: *function, within: targets}
       - {<<: *queue, within: targets}
       - {<<: *topic, within: targets}
+      - {<<: *queuekey, within: targets}
+      - {<<: *topickey, within: targets}
       - {<<: *deadletter, within: targets}
 
-  - terraform: [aws_cloudwatch_event_bus_policy, aws_schemas_registry_policy]
+  - terraform: [aws_cloudwatch_event_bus]
     cloudformation: [AWS::Events::EventBus]
+    evidence: ["CloudFormation registry schema"]
+    grants:
+      - {kind: target, to: "{arn}", document: policy, policy: resource}
+
+  - terraform: [aws_cloudwatch_event_bus_policy]
+    evidence: ["Provider 6.46 schema"]
+    grants:
+      - {kind: resource_policy, to: "arn:{partition}:events:{region}:{account}:event-bus/{event_bus_name}", document: policy, policy: resource}
+
+  # Each adds one statement to a bus's policy, in a form that is no document.
+  - terraform: [aws_cloudwatch_event_permission]
+    cloudformation: [AWS::Events::EventBusPolicy]
+    grants_unseen: true
+    evidence: ["CloudFormation registry schema"]
+
+  - terraform: [aws_schemas_registry_policy]
     evidence: ["Provider 6.46 schema"]
     grants:
       - {kind: document, document: policy, policy: resource}

@@ -1,6 +1,7 @@
 service: Kinesis Data Streams
 types:
-  - terraform: [aws_kinesis_stream]
+  - terraform: [aws_kinesis_stream, aws_kinesis_stream_consumer]
+    cloudformation: [AWS::Kinesis::Stream, AWS::Kinesis::StreamConsumer]
     evidence: ["Kinesis Data Streams developer guide, resource-based policies"]
     grants:
       - {kind: target, to: "{arn}"}

@@ -7,6 +7,12 @@ types:
     grants:
       - {kind: target, to: "{arn}", document: policy, policy: key, principal_error: &unfound "MalformedPolicyDocumentException: Policy contains a statement with one or more invalid principals."}
 
+  # An alias grants nothing. The entry pairs the two types, so that an alias leads to its key in either language.
+  - terraform: [aws_kms_alias]
+    cloudformation: [AWS::KMS::Alias]
+    renames: {name: AliasName}
+    evidence: ["KMS developer guide, aliases"]
+
   - terraform: [aws_kms_key_policy]
     evidence: ["KMS API reference, PutKeyPolicy"]
     grants:

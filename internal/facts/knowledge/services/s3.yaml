@@ -43,6 +43,18 @@ types:
         tested: [create]
         does: publishes a test event to the topic
         error: *unvalidated
+      - principal: *s3
+        actions: [kms:GenerateDataKey]
+        resource: "{notification_configuration.queue_configurations.queue>aws_sqs_queue.kms_master_key_id|key}"
+        tested: [create]
+        does: encrypts a test event with the queue's key
+        error: *unvalidated
+      - principal: *s3
+        actions: [kms:GenerateDataKey]
+        resource: "{notification_configuration.topic_configurations.topic>aws_sns_topic.kms_master_key_id|key}"
+        tested: [create]
+        does: encrypts a test event with the topic's key
+        error: *unvalidated
 
   - terraform: [aws_s3_bucket_policy]
     cloudformation: [AWS::S3::BucketPolicy]

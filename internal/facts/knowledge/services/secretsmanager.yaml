@@ -1,6 +1,7 @@
 service: Secrets Manager
 types:
   - terraform: [aws_secretsmanager_secret]
+    cloudformation: [AWS::SecretsManager::Secret]
     evidence: ["Provider 6.46 schema"]
     grants:
       - {kind: target, to: "{arn}", document: policy, policy: resource}

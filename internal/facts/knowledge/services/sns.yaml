@@ -1,6 +1,8 @@
 service: SNS
 types:
   - terraform: [aws_sns_topic]
+    cloudformation: [AWS::SNS::Topic]
+    renames: {name: TopicName, arn: TopicArn}
     evidence:
       - "SNS API reference, SetTopicAttributes"
       - "Provider 6.58 retries InvalidParameterException on SetTopicAttributes"
@@ -9,15 +11,6 @@ types:
       - {kind: target, to: "{arn}", document: policy, policy: topic}
     roles:
       - {argument: "*", assumed_by: &sns [sns.amazonaws.com, "sns.{region}.amazonaws.com"], trust: runtime, policies: [runtime]}
-
-  - cloudformation: [AWS::SNS::Topic]
-    renames: {name: TopicName, arn: TopicArn}
-    evidence: ["SNS API reference, SetTopicAttributes", "Subscriptions and feedback roles are inferred from the SNS developer guide"]
-    grants:
-      - {kind: target, to: "{arn}"}
-    roles:
-      - {argument: delivery_status_logging.success_feedback_role_arn, assumed_by: *sns, trust: runtime, policies: [runtime]}
-      - {argument: delivery_status_logging.failure_feedback_role_arn, assumed_by: *sns, trust: runtime, policies: [runtime]}
 
   - terraform: [aws_sns_topic_policy]
     cloudformation: [AWS::SNS::TopicPolicy]

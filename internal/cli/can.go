@@ -86,6 +86,9 @@ func (o *canOptions) run(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if o.batch != "" {
+		if *o.format == "text" {
+			warnOfIdleFlags(cmd, "--batch answers in JSON", "format")
+		}
 		return answerBatch(cmd, o.batch, question)
 	}
 	question.Request.Action = source.Clean(args[0])
@@ -150,8 +153,12 @@ func (o *canOptions) asker(cmd *cobra.Command, resource string) (*account.Princi
 	}
 	asker, snapshot, err := read(flags.Deployer)
 	warn(cmd, reader.Warnings...)
-	if err != nil || !isConfigured {
-		return asker, nil, err
+	if err != nil {
+		return nil, nil, err
+	}
+	if !isConfigured {
+		warnOfConfigurationFlags(cmd)
+		return asker, nil, nil
 	}
 
 	deployment, err := o.configuration.loadOne(cmd, engine.Options{

@@ -12,6 +12,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/report"
 	"github.com/rolecall/rolecall/internal/rules"
+	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/text/term"
 )
 
@@ -67,6 +68,9 @@ names, or 2 if something could not be read.`,
 }
 
 func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
+	if o.baseline.to != "" && o.baseline.to != o.baseline.from {
+		warnOfIdleFlags(cmd, "--write-baseline names the baseline", "baseline")
+	}
 	e, err := o.newEngine(cmd, paths)
 	if err != nil {
 		return err
@@ -77,6 +81,9 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 	result, fails, err := o.check(cmd, e)
 	if err != nil {
 		return err
+	}
+	if len(result.Errors) == 0 {
+		o.warnOfIdleFlags(cmd, e)
 	}
 	err = o.outputs.write(cmd.OutOrStdout(), result)
 	for _, fault := range result.Errors {
@@ -91,6 +98,20 @@ func (o *checkOptions) run(cmd *cobra.Command, paths []string) error {
 		return exitFindings
 	}
 	return nil
+}
+
+func (o *checkOptions) warnOfIdleFlags(cmd *cobra.Command, e *engine.Engine) {
+	warnOfUnmatchedFlags(cmd, e)
+	if !e.HasMet(engine.AnyDeployment) {
+		warnOfIdleFlags(cmd, "only policies were read, and nobody deploys those",
+			"policy", "boundary", "session-policy", "scp", "account", "as", "live", "session-lifetime")
+	}
+	if !slices.ContainsFunc(e.Paths(), func(path string) bool { return source.IsDir(source.Disk{}, path) }) {
+		warnOfIdleFlags(cmd, "no path is a folder", "recursive")
+	}
+	if !o.repair.given() {
+		warnOfIdleFlags(cmd, "it needs --fix or --diff", "fix-wait")
+	}
 }
 
 // newEngine also lets the settings stand in for the flags that were not given.

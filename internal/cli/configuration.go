@@ -133,7 +133,11 @@ func (f *configurationFlags) loadOne(cmd *cobra.Command, options engine.Options)
 	}
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
-	return e.LoadOne(ctx)
+	deployment, err := e.LoadOne(ctx)
+	if err == nil {
+		warnOfUnmatchedFlags(cmd, e)
+	}
+	return deployment, err
 }
 
 // variables does not repeat a faulty flag's text in its errors, since that may be a secret.

@@ -117,8 +117,12 @@ func (f *explainFlags) options(cmd *cobra.Command) (explain.Options, error) {
 		flags.profile = ""
 	}
 	deployer, err := flags.read(cmd)
-	if err != nil || f.dir == "" {
-		return explainOptions(deployer), err
+	if err != nil {
+		return explain.Options{}, err
+	}
+	if f.dir == "" {
+		warnOfConfigurationFlags(cmd)
+		return explainOptions(deployer), nil
 	}
 	deployment, err := f.configuration.loadOne(cmd, engine.Options{Paths: []string{f.dir}, Deployer: deployer})
 	if err != nil {

@@ -71,6 +71,9 @@ func (o *policyOptions) run(cmd *cobra.Command, args []string) error {
 	if !o.wanted.OnlyMissing && len(o.deployer.Policies) > 0 {
 		warn(cmd, "this is the whole policy: --missing prints only what the one given lacks")
 	}
+	if !o.wanted.OnlyMissing {
+		warnOfIdleFlags(cmd, "it needs --missing", "boundary", "session-policy", "scp")
+	}
 	if o.out != "" && *o.format == "text" {
 		return errors.New("--out writes policies: give --format json or hcl")
 	}
@@ -102,10 +105,14 @@ func (o *policyOptions) load(cmd *cobra.Command, path string) (engine.Loaded, er
 	ctx, stop := untilInterrupted(cmd)
 	defer stop()
 	loaded, err := e.Load(ctx)
-	if err == nil && len(loaded.Deployments)+len(loaded.Recordings) == 0 {
-		err = &source.Error{Path: path, Cause: "not a folder, plan, template or recording"}
+	if err != nil {
+		return engine.Loaded{}, err
 	}
-	return loaded, err
+	if len(loaded.Deployments)+len(loaded.Recordings) == 0 {
+		return engine.Loaded{}, &source.Error{Path: path, Cause: "not a folder, plan, template or recording"}
+	}
+	warnOfUnmatchedFlags(cmd, e)
+	return loaded, nil
 }
 
 var errNoDeployer = errors.New("--missing needs the deployer's policies: give --policy FILE, --account FILE --as NAME, or --live")

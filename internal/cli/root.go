@@ -78,9 +78,10 @@ func newRootCommand() *cobra.Command {
 		Example: `  rolecall check              # what will fail, before the apply
   rolecall check --fix        # repair it
   rolecall explain apply.log  # why it failed, afterwards`,
-		SilenceUsage:  true,
-		SilenceErrors: true,
-		Version:       version(),
+		PersistentPreRun: warnOfEmptyFlags,
+		SilenceUsage:     true,
+		SilenceErrors:    true,
+		Version:          version(),
 	}
 	root.AddCommand(
 		newCheckCommand(),

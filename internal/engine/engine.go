@@ -105,6 +105,7 @@ type Engine struct {
 	estate *estate.Estate
 	// indexes has the fileIndex of each repository in which a stack has looked for its template.
 	indexes *sync.Map
+	met     *met
 }
 
 // New reads the settings, and the knowledge and deployers that they name.
@@ -123,6 +124,7 @@ func New(options Options) (*Engine, error) {
 	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.watchedFS()})}
 	e.environments = &environment.Finder{}
 	e.indexes = &sync.Map{}
+	e.met = newMet()
 	for _, fault := range team.Unmatched() {
 		e.Warnings = append(e.Warnings, fault.Error())
 	}

@@ -28,6 +28,7 @@ type digested[T any] struct {
 
 // take digests an input, and summarises it if it may be linked to others.
 func (s *search[T]) take(found input) (*digested[T], error) {
+	s.engine.met.note(found)
 	if found.deployment != nil {
 		found.analysed = s.engine.newDeployment(found)
 	}

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"github.com/rolecall/rolecall/internal/facts/knowledge"
@@ -36,6 +37,8 @@ type Settings struct {
 	// files is confined to the repository that the settings are in.
 	files   source.FS
 	exclude []pattern
+	// added has the exclusions of the command line.
+	added []*exclusion
 	// severities has zero for a rule that is off.
 	severities map[string]model.Severity
 }
@@ -81,18 +84,46 @@ func (s *Settings) FS() source.FS { return s.files }
 func (s *Settings) Exclude(dir, text string) error {
 	p, err := newPattern(dir, text)
 	if err == nil {
-		s.exclude = append(s.exclude, p)
+		s.added = append(s.added, &exclusion{pattern: p})
 	}
 	return err
 }
 
 // Excludes reports whether a folder or file is not to be reported on.
 func (s *Settings) Excludes(path string) bool {
-	return path != "" && slices.ContainsFunc(s.exclude, func(p pattern) bool { return p.matches(path) })
+	if path == "" {
+		return false
+	}
+	isExcluded := slices.ContainsFunc(s.exclude, func(p pattern) bool { return p.matches(path) })
+	for _, added := range s.added {
+		if added.matches(path) {
+			added.hasMatched.Store(true)
+			isExcluded = true
+		}
+	}
+	return isExcluded
+}
+
+// An exclusion is a pattern that remembers whether it has left anything out.
+type exclusion struct {
+	pattern
+	hasMatched atomic.Bool
+}
+
+// IdleExclusions returns the patterns given to Exclude that have matched no path so far, and match none of the files.
+func (s *Settings) IdleExclusions(files []string) []string {
+	var idle []string
+	for _, added := range s.added {
+		matchesAll := added.glob == "."
+		if !added.hasMatched.Load() && !matchesAll && !slices.ContainsFunc(files, added.matches) {
+			idle = append(idle, added.glob)
+		}
+	}
+	return idle
 }
 
 // ExcludesAny reports whether a search may have passed over some paths.
-func (s *Settings) ExcludesAny() bool { return len(s.exclude) > 0 }
+func (s *Settings) ExcludesAny() bool { return len(s.exclude)+len(s.added) > 0 }
 
 // Unmatched returns an error for each root block whose pattern matches nothing on disk, as a mistyped one does.
 func (s *Settings) Unmatched() []error {

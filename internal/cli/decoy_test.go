@@ -150,7 +150,7 @@ func TestNoDecoyShowsFromOutsideTheRepository(t *testing.T) {
 			c.expectRefusal(t)
 			for _, line := range everyReadingCommand() {
 				if output, _ := c.run(line); holdsDecoy(output) {
-					t.Errorf("%s shows the decoy:\n%s", line, output)
+					t.Fatalf("%s shows the decoy:\n%s", line, output)
 				}
 			}
 			if holdsDecoy(contentsOf(t, ".")) || contentsOf(t, dir) != before {
@@ -173,7 +173,7 @@ func (c *decoyCase) expectRefusal(t *testing.T) {
 	}
 	output, code := c.run(checkEverything)
 	words := strings.Join(strings.Fields(output), " ")
-	isTold := strings.Contains(words, "side the repository") // Inside, or outside.
+	isTold := strings.Contains(words, "outside the repository") || strings.Contains(words, "not a relative path inside")
 	if code != wantCode || holdsDecoy(output) || !isTold {
 		t.Errorf("check must tell of the refusal alone, and exit %d, not %d:\n%s", wantCode, code, output)
 	}

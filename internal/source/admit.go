@@ -48,7 +48,7 @@ func askBoth[T any](a admitting, ask func(FS, string) (T, error), path string) (
 		return answer, err
 	}
 	extraAnswer, extraErr := ask(a.extra, path)
-	if errors.Is(extraErr, errPlainlyOutside) {
+	if errors.Is(extraErr, ErrPlainlyOutside) {
 		return answer, err // The path has nothing to do with what was admitted.
 	}
 	return extraAnswer, extraErr

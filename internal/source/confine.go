@@ -16,10 +16,12 @@ import (
 // anything is. A caller lists the path as unchecked, and goes on.
 var ErrOutside = errors.New("outside the repository, and such files are never read")
 
+// ErrPlainlyOutside is ErrOutside for a path that names a place outside, as ../../other may, and follows no link there.
+var ErrPlainlyOutside = fmt.Errorf("it is %w", ErrOutside)
+
 var (
-	errPlainlyOutside = fmt.Errorf("it is %w", ErrOutside)
-	errLinkedOutside  = fmt.Errorf("it is linked to a place %w", ErrOutside)
-	errInGit          = fmt.Errorf("it is in .git, which counts as %w", ErrOutside)
+	errLinkedOutside = fmt.Errorf("it is linked to a place %w", ErrOutside)
+	errInGit         = fmt.Errorf("it is in .git, which counts as %w", ErrOutside)
 )
 
 // A confined is an FS that reads only below some folders, so that checking a stranger's change cannot bring a
@@ -155,7 +157,7 @@ func (c confined) whyOutside(path string) error {
 			return errLinkedOutside
 		}
 	}
-	return errPlainlyOutside
+	return ErrPlainlyOutside
 }
 
 // isInGit reports whether a relative path passes through a .git, which can hold the token that fetched a checkout.
@@ -163,11 +165,4 @@ func (c confined) whyOutside(path string) error {
 func isInGit(name string) bool {
 	parts := strings.Split(name, string(filepath.Separator))
 	return slices.ContainsFunc(parts, func(part string) bool { return strings.EqualFold(part, ".git") })
-}
-
-// IsPlainlyOutside reports whether files refuses a path because it names a place outside, as ../../other may.
-// That is false for a path that leaves through a link.
-func IsPlainlyOutside(files FS, path string) bool {
-	_, err := files.Stat(path)
-	return errors.Is(err, errPlainlyOutside)
 }

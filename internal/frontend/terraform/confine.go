@@ -20,8 +20,10 @@ func (r *Root) admit(path string) {
 // admitDataDir admits what is read from a TF_DATA_DIR that the user has put outside the repository. The rest of it
 // can hold the backend's credentials.
 func (r *Root) admitDataDir() {
-	_, isSet := r.loader.getenv("TF_DATA_DIR")
-	if isSet && source.IsPlainlyOutside(r.loader.options.FS, r.dataDir()) {
+	if _, isSet := r.loader.getenv("TF_DATA_DIR"); !isSet {
+		return
+	}
+	if _, err := r.loader.options.FS.Stat(r.dataDir()); errors.Is(err, source.ErrPlainlyOutside) {
 		r.admit(filepath.Join(r.dataDir(), "modules"))
 		r.admit(filepath.Join(r.dataDir(), "environment"))
 	}
@@ -32,7 +34,7 @@ func (r *Root) admitDataDir() {
 // With no repository to leave, a module's folder is the root's own.
 func (r *Root) filesOfSource(dir string) source.FS {
 	own := r.loader.options.FS
-	if !source.IsPlainlyOutside(own, dir) {
+	if _, err := own.Stat(dir); !errors.Is(err, source.ErrPlainlyOutside) {
 		return own
 	}
 	outside := outsideSource{FS: source.AdmitRepository(own, dir), own: own, dir: dir}
@@ -73,17 +75,26 @@ func (r *Root) admitEstate(file string) {
 	}
 }
 
-// mayAdopt reports whether a folder that the configuration names may count as the root's own.
+// mayAdopt reports whether a folder that the configuration names may count as the root's own. That is so only for a
+// root that is in no repository, and is not itself outside what may be read, as a unit's dependency can be.
 func (r *Root) mayAdopt(dir string) bool {
-	_, inRepository := repository.Top(source.Identity(r.loader.options.FS, r.Path))
-	return !inRepository && !repository.IsTooWide(source.Identity(r.loader.options.FS, dir))
+	if _, inRepository := repository.Top(source.RealPath(r.Path)); inRepository {
+		return false
+	}
+	_, err := r.loader.options.FS.Stat(r.Path)
+	return !errors.Is(err, source.ErrOutside) && !repository.IsTooWide(source.RealPath(dir))
+}
+
+// listRefusal lists a path as unchecked if err says that it was refused.
+func (r *Root) listRefusal(path string, err error) {
+	if errors.Is(err, source.ErrOutside) {
+		r.Skip(model.Refused(repository.Relative(path), err))
+	}
 }
 
 // readOptional returns nil for a file that Terraform does without. One that is refused is listed as unchecked.
 func (r *Root) readOptional(path string) *source.File {
 	file, err := r.loader.options.FS.Read(path)
-	if errors.Is(err, source.ErrOutside) {
-		r.Skip(model.Refused(path, err))
-	}
+	r.listRefusal(path, err)
 	return file
 }

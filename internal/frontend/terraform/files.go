@@ -90,7 +90,9 @@ func (f *files) ReadFile(path string) ([]byte, error) {
 // ReadDir implements funcs.Reader.
 func (f *files) ReadDir(path string) ([]fs.DirEntry, error) {
 	tree := f.root.loader.options.FS
-	if info, err := tree.Stat(f.resolve(path)); err != nil || !info.IsDir() {
+	info, err := tree.Stat(f.resolve(path))
+	f.root.listRefusal(f.resolve(path), err)
+	if err != nil || !info.IsDir() {
 		return nil, errors.Join(err, errors.New("not a folder"))
 	}
 	return tree.ReadDir(f.resolve(path))

@@ -73,6 +73,8 @@ func (l *Loader) LoadPlan(file *source.File) (*Root, error) {
 		why = "there is no source beside the plan"
 	case err != nil:
 		why = "the source in " + dir + " cannot be read"
+	case withSource.UnreadFile != "":
+		why = withSource.UnreadFile + " is linked to a place outside the repository"
 	default:
 		differing := firstDifference(rebuilt, withSource)
 		if differing == "" {

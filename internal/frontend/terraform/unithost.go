@@ -9,7 +9,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
-	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -22,20 +21,27 @@ type unitHost struct{ *Root }
 func (h unitHost) ReadUnitFile(path string) (*source.File, error) {
 	h.admitEstate(path)
 	file, err := h.files.read(path)
-	if errors.Is(err, source.ErrOutside) {
-		h.Skip(model.Refused(repository.Relative(path), err))
-	}
+	h.listRefusal(path, err)
 	return file, err
 }
 
 // Exists implements terragrunt.Host.
 func (h unitHost) Exists(path string) bool {
 	h.admitEstate(path)
-	return source.Exists(h.loader.options.FS, path)
+	_, err := h.loader.options.FS.Stat(path)
+	// A search of the folders above a unit passes the top of the repository.
+	if !errors.Is(err, source.ErrPlainlyOutside) {
+		h.listRefusal(path, err)
+	}
+	return err == nil
 }
 
 // ReadDir implements terragrunt.Host.
-func (h unitHost) ReadDir(dir string) ([]fs.DirEntry, error) { return h.loader.options.FS.ReadDir(dir) }
+func (h unitHost) ReadDir(dir string) ([]fs.DirEntry, error) {
+	entries, err := h.loader.options.FS.ReadDir(dir)
+	h.listRefusal(dir, err)
+	return entries, err
+}
 
 var (
 	errUnknownVersion = errors.New("the version in its source is unknown: pass --env or --module")
@@ -75,5 +81,7 @@ func (h unitHost) Account() string { return h.places.callersAccount() }
 
 // Outputs implements terragrunt.Host.
 func (h unitHost) Outputs(dir string, at source.Range) cty.Value {
+	_, err := h.loader.options.FS.Stat(dir)
+	h.listRefusal(dir, err)
 	return h.dependencyOutputs(dir, "dependency."+filepath.Base(dir)+".outputs", at)
 }

@@ -12,6 +12,8 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/function"
+
+	"github.com/rolecall/rolecall/internal/source"
 )
 
 const (
@@ -141,8 +143,10 @@ func (w *walk) list(folder string, levels int) error {
 			return limitError("more than %d files to look through", maxListed)
 		}
 		name := path.Join(folder, entry.Name())
-		isDir, isFile := w.kindOf(name, entry)
+		isDir, isFile, err := w.kindOf(name, entry)
 		switch {
+		case err != nil:
+			return err
 		case isDir && levels > 0:
 			if err := w.list(name, levels-1); err != nil {
 				return err
@@ -154,14 +158,14 @@ func (w *walk) list(folder string, levels int) error {
 	return nil
 }
 
-// kindOf tells what an entry is, or for a symbolic link, what it leads to.
-func (w *walk) kindOf(name string, entry fs.DirEntry) (isDir, isFile bool) {
+// kindOf tells what an entry is, or for a symbolic link, what it leads to. The error is for a link that may not be followed.
+func (w *walk) kindOf(name string, entry fs.DirEntry) (isDir, isFile bool, err error) {
 	if entry.Type()&fs.ModeSymlink == 0 {
-		return entry.IsDir(), entry.Type().IsRegular()
+		return entry.IsDir(), entry.Type().IsRegular(), nil
 	}
-	_, err := w.reader.ReadDir(path.Join(w.dir, name))
-	if err == nil {
-		return true, false
+	_, err = w.reader.ReadDir(path.Join(w.dir, name))
+	if errors.Is(err, source.ErrOutside) {
+		return false, false, err
 	}
-	return false, !errors.Is(err, fs.ErrNotExist)
+	return err == nil, err != nil && !errors.Is(err, fs.ErrNotExist), nil
 }

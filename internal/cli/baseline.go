@@ -74,7 +74,7 @@ func (f *baselineFlags) apply(cmd *cobra.Command, result *report.Check, trees []
 	if f.accepted == nil {
 		return nil
 	}
-	scope := baseline.Scope{Reaches: result.Reaches, Unchecked: result.Unchecked}
+	scope := baseline.Scope{Reaches: result.Reaches, Unchecked: result.Unchecked, Excluded: result.InExcludedPaths}
 	if len(result.Errors) == 0 {
 		scope.Trees = trees
 	}

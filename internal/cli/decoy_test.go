@@ -5,6 +5,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -14,8 +15,9 @@ import (
 	"github.com/rolecall/rolecall/internal/report"
 )
 
-// decoyWord is in the text of every decoy, and in no file of a case.
-const decoyWord = "Swordfish"
+// decoyWords show that a decoy was read. The first is in the decoys' text, and in no file of a case. A state
+// machine's definition is never quoted, so the second is the rule that only the decoy's definition needs.
+var decoyWords = regexp.MustCompile(`(?i)Swordfish|StepFunctionsGetEventsForECSTaskRule`)
 
 // A decoyCase is a repository whose folder app reaches for a decoy. testdata/decoys.txtar describes the format.
 type decoyCase struct {
@@ -119,10 +121,6 @@ func everyReadingCommand() []string {
 	return lines
 }
 
-func holdsDecoy(text string) bool {
-	return strings.Contains(strings.ToLower(text), strings.ToLower(decoyWord))
-}
-
 // This shows that the cases reach their decoys, and so that the next test can fail.
 func TestEachDecoyShowsFromInsideTheRepository(t *testing.T) {
 	decoys, cases := readDecoyCases(t)
@@ -131,7 +129,7 @@ func TestEachDecoyShowsFromInsideTheRepository(t *testing.T) {
 			c.enter(t, decoys, ".decoys")
 			shows := func(line string) bool {
 				output, _ := c.run(line)
-				return holdsDecoy(output)
+				return decoyWords.MatchString(output)
 			}
 			if !shows(checkEverything) && !slices.ContainsFunc(everyReadingCommand(), shows) {
 				output, _ := c.run(checkEverything)
@@ -149,11 +147,11 @@ func TestNoDecoyShowsFromOutsideTheRepository(t *testing.T) {
 			before := contentsOf(t, dir)
 			c.expectRefusal(t)
 			for _, line := range everyReadingCommand() {
-				if output, _ := c.run(line); holdsDecoy(output) {
+				if output, _ := c.run(line); decoyWords.MatchString(output) {
 					t.Fatalf("%s shows the decoy:\n%s", line, output)
 				}
 			}
-			if holdsDecoy(contentsOf(t, ".")) || contentsOf(t, dir) != before {
+			if decoyWords.MatchString(contentsOf(t, ".")) || contentsOf(t, dir) != before {
 				t.Error("a decoy was copied into the repository, or was changed")
 			}
 		})
@@ -174,7 +172,7 @@ func (c *decoyCase) expectRefusal(t *testing.T) {
 	output, code := c.run(checkEverything)
 	words := strings.Join(strings.Fields(output), " ")
 	isTold := strings.Contains(words, "outside the repository") || strings.Contains(words, "not a relative path inside")
-	if code != wantCode || holdsDecoy(output) || !isTold {
+	if code != wantCode || decoyWords.MatchString(output) || !isTold {
 		t.Errorf("check must tell of the refusal alone, and exit %d, not %d:\n%s", wantCode, code, output)
 	}
 }

@@ -97,6 +97,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 	rules.ReportUnusedIgnores(&report.Result, func(file string) bool { return len(faults) == 0 && e.readsAllCallers(file) })
 	listEmptyRun(report, e.options.Paths[0])
 	report.Tidy()
+	report.InExcludedPaths = seq.Filter(report.Findings, func(f model.Finding) bool { return e.Settings.Excludes(f.At.Path()) })
 	report.Excluded = e.Settings.Apply(&report.Result)
 	return checked, nil
 }

@@ -72,12 +72,12 @@ func (e *Engine) givenTo(found input) []model.Given {
 
 // digest names what the command line sets, in the same way on every machine. It is "" if that sets nothing.
 func (v Variables) digest(root string) string {
-	count := len(v.Assignments) + len(v.Parameters)
+	count := len(v.Assignments) + len(v.Parameters) + len(v.Env)
 	if count == 0 && v.Inputs == "" && v.Workspace == "" {
 		return ""
 	}
 	hash := sha256.New()
-	fmt.Fprintf(hash, "%q %q %q", v.Inputs, v.Workspace, v.Parameters)
+	fmt.Fprintf(hash, "%q %q %q %q", v.Inputs, v.Workspace, v.Parameters, v.Env)
 	for _, assignment := range v.Assignments {
 		var file string
 		if assignment.File != "" {

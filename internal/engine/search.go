@@ -17,6 +17,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/policy/iam"
 	"github.com/rolecall/rolecall/internal/source"
@@ -206,6 +207,10 @@ func (s *search[T]) fail(path string, err error) {
 	fault, ok := errors.AsType[*source.Error](err)
 	if !ok {
 		fault = &source.Error{Path: path, Cause: err.Error(), Err: err}
+	}
+	if s.isCheck && errors.Is(err, source.ErrOutside) {
+		s.coverage.list(model.Refused(fault.Path, err))
+		return
 	}
 	s.mutex.Lock()
 	defer s.mutex.Unlock()

@@ -12,6 +12,8 @@ type Report struct {
 	Reaches []Reach
 	// Excluded counts the findings that the settings turn off.
 	Excluded int
+	// InExcludedPaths are those of them that lie in an excluded path.
+	InExcludedPaths []Finding
 }
 
 // ReadNothing reports whether no resource was read, in a run that was not one over policy files alone.

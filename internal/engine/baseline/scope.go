@@ -16,6 +16,8 @@ type Scope struct {
 	// Trees are the folders in which everything was checked, to any depth, but for the files in Unchecked.
 	Trees     []string
 	Unchecked []model.Unchecked
+	// Excluded were found in paths that the user left out. Their entries stay as they are.
+	Excluded []model.Finding
 }
 
 // A view is a Scope with its paths named as a baseline has them. It tells what the run could have found.
@@ -25,14 +27,15 @@ type view struct {
 	// byRoot has the deployments by their roots, and callers by the module folders and templates that they read.
 	byRoot, callers map[string][]model.Reach
 	trees           []string
-	// passedOver has the files that are listed as unchecked.
+	// passedOver has the files and units that are listed as unchecked.
 	passedOver map[string]bool
+	excluded   map[site]bool
 }
 
 func newView(scope Scope, namer *repository.Namer) *view {
 	s := &view{
 		namer: namer, all: scope.Reaches, byRoot: map[string][]model.Reach{},
-		callers: map[string][]model.Reach{}, passedOver: map[string]bool{},
+		callers: map[string][]model.Reach{}, passedOver: map[string]bool{}, excluded: map[site]bool{},
 	}
 	for _, reach := range scope.Reaches {
 		root := namer.Name(reach.Root)
@@ -47,6 +50,12 @@ func newView(scope Scope, namer *repository.Namer) *view {
 	}
 	for _, unchecked := range scope.Unchecked {
 		s.passedOver[namer.Name(unchecked.At.Path())] = true
+		if unchecked.Kind == model.ExcludedUnit {
+			s.passedOver[namer.Name(unchecked.Address)] = true
+		}
+	}
+	for _, finding := range scope.Excluded {
+		s.excluded[entryFor(finding, namer).site] = true
 	}
 	return s
 }
@@ -67,7 +76,7 @@ func (s *view) sightingsOf(finding model.Finding) []sighting {
 
 // outOfSight returns the sightings of an entry that the run could not have made again.
 func (s *view) outOfSight(e entry) []sighting {
-	return seq.Filter(e.sightings(), func(seen sighting) bool { return !s.couldRepeat(e, seen) })
+	return seq.Filter(e.sightings(), func(seen sighting) bool { return s.excluded[e.site] || !s.couldRepeat(e, seen) })
 }
 
 func (s *view) couldRepeat(e entry, seen sighting) bool {

@@ -1,6 +1,7 @@
 package environment
 
 import (
+	"errors"
 	"io/fs"
 	"maps"
 	"path"
@@ -93,7 +94,10 @@ func (l *layout) readRoot() {
 
 // readFolder adds the candidates in and below a folder. label is "" for envs, and "prod" for envs/prod.
 func (l *layout) readFolder(dir, label string, inherited []*File, depth int) {
-	entries, _ := l.files.ReadDir(dir) // What cannot be listed holds nothing.
+	entries, err := l.files.ReadDir(dir)
+	if errors.Is(err, source.ErrOutside) {
+		l.addCandidate(l.relative(dir), []*File{l.read(dir)}, inherited) // It stands for its files, and is listed as they would be.
+	}
 	if depth > maxDepth || slices.ContainsFunc(entries, makesRoot) {
 		return
 	}

@@ -20,7 +20,8 @@ import (
 var errUnknownSource = errors.New("its source cannot be worked out")
 
 func missingSource(dir string) error {
-	return &source.Error{Cause: "there is nothing at its source, " + repository.Relative(dir), Err: fs.ErrNotExist}
+	cause := "its source, " + repository.Relative(dir) + ", is absent or outside the repository"
+	return &source.Error{Cause: cause, Err: fs.ErrNotExist}
 }
 
 // maxSources bounds the sources that are tried for one unit.

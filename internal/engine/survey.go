@@ -149,7 +149,7 @@ func (v *survey) isPlainPolicy(path string) bool {
 
 // unreadable lists the file or folder at path, of which reading gave err.
 func unreadable(files source.FS, path string, err error) model.Unchecked {
-	file, readErr := files.Read(path)
+	file, readErr := files.Narrow(filepath.Dir(path)).Read(path)
 	if readErr != nil {
 		file = startOf(path).File
 	}

@@ -19,7 +19,7 @@ func addUncheckedFlags(cmd *cobra.Command) *uncheckedFlags {
 	const name = "fail-on-unchecked"
 	f := &uncheckedFlags{}
 	cmd.Flags().BoolVar(&f.list, "unchecked", false, "list what could not be checked")
-	cmd.Flags().Func(name, "exit 1 if anything of these `KINDS` went unchecked: any, none, or a list such as remote-module,nothing-read", f.add)
+	cmd.Flags().Func(name, "exit 1 if anything of these `KINDS` went unchecked, such as remote-module,macro or any", f.add)
 	// This fails only for a flag that does not exist.
 	_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(model.UncheckedChoices(), cobra.ShellCompDirectiveNoFileComp))
 	return f

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/rolecall/rolecall/internal/frontend/cloudformation/template"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/markup"
@@ -85,10 +86,15 @@ func (s *search[T]) listBesideModule(ctx context.Context, found *survey) {
 	}
 }
 
-// listUnread lists what a survey found it could not read, but for the text that a root module has rendered.
+// listUnread lists what a survey found it could not read, but for the files that were checked through a root module.
 func (s *search[T]) listUnread(found *survey) {
 	for _, unread := range slices.Concat(found.unreadable, found.refused, found.unrendered) {
-		if !s.coverage.isUsed(unread.At.Path()) {
+		// A module may render a template only to upload it, and that checks none of it.
+		isCovered := s.coverage.isUsed
+		if template.HasTypedResource(unread.At.File.Text) {
+			isCovered = s.coverage.isNested
+		}
+		if !isCovered(unread.At.Path()) {
 			s.coverage.list(unread)
 		}
 	}

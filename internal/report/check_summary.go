@@ -31,14 +31,14 @@ var uncheckedWordings = []struct {
 	{model.VariableFile, "variable file of no known environment", "variable files of no known environment",
 		"pass --var-file, or declare environments in the settings"},
 	{model.PartialPlan, "plan read only in part", "plans read only in part", "check the saved plan in its folder"},
-	{model.Duplicate, "block declared twice", "blocks declared twice", "merge, rename or split"},
-	{model.OverLimit, "value over a limit", "values over a limit", "see the limits in the manual"},
+	{model.Duplicate, "repeated block, key or document", "repeated blocks, keys or documents", "merge, rename or split"},
+	{model.OverLimit, "value or file over a limit", "values or files over a limit", "see the limits in the manual"},
 	{model.ExternalRole, "resource whose role is defined elsewhere", "resources whose roles are defined elsewhere",
 		"pass --account or --live"},
 	{model.ExternalTarget, "resource whose target is defined elsewhere", "resources whose targets are defined elsewhere",
-		"check it with the root that defines the target"},
+		"also check the root that defines the target"},
 	{model.Undecided, "resource with a need that cannot be decided", "resources with needs that cannot be decided",
-		"pass --var-file or --parameter, or check a plan"},
+		"pass the values or policies that are unknown, or check a plan"},
 }
 
 // Tally says how many findings there are of each severity, and in how much.

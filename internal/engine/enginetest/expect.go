@@ -31,6 +31,9 @@ func Expect(t testing.TB, dir string, archive *txtar.Archive, result model.Resul
 		said[f.At.String()] = append(said[f.At.String()], text)
 	}
 	for _, u := range result.Unchecked {
+		if u.Kind == model.NothingRead {
+			continue // It is on a folder, which has no line for a comment.
+		}
 		said[u.At.String()] = append(said[u.At.String()], "unchecked: "+u.Reason)
 	}
 	for _, file := range archive.Files {

@@ -28,7 +28,8 @@ var (
 // RenderedName returns the name that a file has once it is rendered, and whether its extension says that it must be.
 func RenderedName(name string) (string, bool) {
 	extension := filepath.Ext(name)
-	if !slices.Contains(extensions, strings.ToLower(extension)) {
+	// By itself, .template is one of CloudFormation's extensions.
+	if !slices.Contains(extensions, strings.ToLower(extension)) && !strings.HasSuffix(name, ".tf.template") {
 		return name, false
 	}
 	return strings.TrimSuffix(name, extension), true

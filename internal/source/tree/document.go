@@ -11,7 +11,8 @@ import (
 func SecondDocument(file *source.File) (source.Range, bool) {
 	var hasBegun, hasEnded bool
 	offset := 0
-	for line := range bytes.Lines(file.Text) {
+	text := bytes.ReplaceAll(file.Text, []byte("\r"), []byte("\n")) // YAML ends a line at either.
+	for line := range bytes.Lines(text) {
 		start := offset
 		offset += len(line)
 		content := line
@@ -35,5 +36,5 @@ func SecondDocument(file *source.File) (source.Range, bool) {
 
 func isMarker(line []byte, marker string) bool {
 	rest, ok := bytes.CutPrefix(line, []byte(marker))
-	return ok && (len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\r\n"))
+	return ok && (len(rest) == 0 || bytes.ContainsAny(rest[:1], " \t\n"))
 }

@@ -28,6 +28,7 @@ func TestValuesAreLeftOut(t *testing.T) {
 		"Error: cannot use x7Kq-91 here":                             "Error: cannot use … here",
 		`Get "https://sam:pw@example.com/a?b=c": 403 Forbidden`:      `Get "https://example.com/…": 403 Forbidden`,
 		"posting to https://hooks.example.com/T01/swordfish failed":  "posting to https://hooks.example.com/… failed",
+		"cannot use https://sam:a@b.io/c@localhost":                  "cannot use …",
 		"ran db=a b c: AccessDenied: Access Denied":                  "ran … AccessDenied: Access Denied",
 		"api error Throttling: Rate exceeded, RequestID: 0f1e-2d3c,": "Throttling: Rate exceeded",
 	} {

@@ -52,16 +52,16 @@ var (
 	// data matches a flag, or a word with the punctuation of an assignment or a document.
 	data = lazy.Regexp(`^--?\w|["={}<>\[:]`)
 	// url gives the scheme, and the host after any user and password.
-	url        = lazy.Regexp(`^([a-z][a-z0-9+]*://)(?:.*@)?([\w.-]+\.[a-z]+(?::\d+)?)(?:[/?]|$)`)
+	url        = lazy.Regexp(`^([a-z][a-z0-9+]*://)(?:.*@)?([\w.-]+\.[a-z]+(?::\d+)?)(?:[/?][^@]*)?$`)
 	secretName = lazy.Regexp(`(?i)pass(?:w|ph|code|$)|pwd?$|secret|token|cred|key|signature|authorization|auth$|bearer|basic$|cookie|` +
-		`external.?id|value$|pin$|dsn$|salt$|seed$|licen[cs]e$|userdata|connection.?string|measured$`)
+		`external.?id|value$|pin$|otp$|jwt$|dsn$|salt$|seed$|licen[cs]e$|userdata|connection.?string|measured$`)
 )
 
 // nouns are followed by the name of a resource, an argument or a state, as in "role NAME".
 var nouns = []string{
-	"argument", "arn", "at", "attribute", "bucket", "cluster", "code", "function", "group", "location", "module", "name", "named", "parameter",
-	"policy", "profile", "provider", "provisioner", "queue", "repository", "resource", "role", "service", "stack", "state", "table",
-	"target", "topic", "type", "user", "variable",
+	"argument", "arn", "attribute", "bucket", "cluster", "function", "group", "location", "module", "name", "named",
+	"parameter", "policy", "profile", "provider", "provisioner", "queue", "repository", "resource", "role", "service",
+	"stack", "state", "table", "target", "topic", "type", "user", "variable",
 }
 
 func anyOf(patterns ...string) func() *regexp.Regexp {

@@ -70,7 +70,7 @@ func effects(need *Need, action string, grant *Grant, document *Document) (allow
 	}
 	deny = partial.Yes
 	for _, principal := range principals {
-		for _, resource := range need.Resources() {
+		for _, resource := range resourcesFor(need, action) {
 			request := iam.Request{Principal: principal, Action: action, Resource: resource, Context: iam.Context{Open: true}}
 			_, denied := document.Policy.Effects(&request)
 			allow = allow.Or(allowsRequest(need, request, grant, document))
@@ -78,6 +78,15 @@ func effects(need *Need, action string, grant *Grant, document *Document) (allow
 		}
 	}
 	return allow, deny
+}
+
+// resourcesFor returns every spelling of what one of a need's actions is asked on. AWS's denials show that it tests
+// logs:DescribeLogGroups, which takes no ARN, on a log group with no name. A grant on log-group:* covers that.
+func resourcesFor(need *Need, action string) []string {
+	if action == "logs:DescribeLogGroups" {
+		return append(need.Resources(), need.Resource.Body.Place().ARN("logs", "log-group::log-stream:"))
+	}
+	return need.Resources()
 }
 
 // allowsRequest leans towards yes wherever a service's request is not documented well enough to refuse it by.

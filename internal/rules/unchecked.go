@@ -68,7 +68,9 @@ func whyUndecided(index *analysis.Index, need analysis.Judgement) (model.Uncheck
 	lacksTarget := isLacking && need.Role == nil && need.Denier == nil
 	switch {
 	case lacksTarget && index.TargetOf(need.Need) == nil && index.WhyTargetUnknown(need.Need) == "":
-		target := strings.TrimSuffix(analysis.AsPattern(need.On), ":log-stream:*")
+		// The last spelling is the value as it is written, where what kind of thing that names is a guess.
+		spellings := need.Resources()
+		target := strings.TrimSuffix(analysis.AsPattern(spellings[len(spellings)-1]), ":log-stream:*")
 		if target == "*" {
 			target = "its target"
 		}

@@ -121,6 +121,9 @@ func (r *resource) statementsIn(document deploy.Value, user *deploy.Block) []sta
 			continue
 		}
 		for i, parsed := range policy.Statements {
+			if parsed.Span == policy.Span && partial.Known(text) {
+				continue // It only stands for the Statement that the document lacks.
+			}
 			s := statement{
 				sid: parsed.Sid.Value, json: text[parsed.Span.Start:parsed.Span.End],
 				uncertain: !parsed.Uncertain && (document.Maybe || len(texts) > 1),

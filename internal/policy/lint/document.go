@@ -21,7 +21,9 @@ func checkGrammar(p *subject) []Defect {
 			defects = append(defects, deadStatement(fault.Span, message, "Complete the statement, or remove it: it allows nothing."))
 		default:
 			remedy := fmt.Sprintf("Correct it: %s rejects a policy that breaks the grammar.", p.Kind.validator())
-			defects = append(defects, Rejection(fault.Span, message, remedy))
+			defect := Rejection(fault.Span, message, remedy)
+			defect.Blank = fault.Span == p.Span && isMissingElement(fault)
+			defects = append(defects, defect)
 		}
 	}
 	return defects

@@ -78,13 +78,21 @@ func checkResources(p *subject, s *iam.Statement) []Defect {
 			continue
 		}
 		fault = fmt.Sprintf(`The resource "%s" %s`, resource.Value, fault)
-		if stem := strings.TrimRight(resource.Value, "/:*"); stem == "" || strings.HasSuffix(stem, ":s3") {
+		if lacksName(resource.Value) {
 			defects = append(defects, p.blankRejection(s, resource.Span, fault, remedy)...)
 		} else {
 			defects = append(defects, p.rejection(resource.Span, fault, remedy))
 		}
 	}
 	return defects
+}
+
+// lacksName recognises a resource that is empty, or whose bucket's name is, wholly or at one end.
+func lacksName(resource string) bool {
+	stem := strings.TrimRight(resource, "/:*")
+	_, path, _ := strings.Cut(resource, ":s3:::")
+	bucket, _, _ := strings.Cut(path, "/")
+	return stem == "" || strings.HasSuffix(stem, ":s3") || strings.Trim(bucket, "-.") != bucket
 }
 
 func malformedARN(written string) (fault, remedy string) {

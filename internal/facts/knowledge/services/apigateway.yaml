@@ -39,7 +39,7 @@ types:
 
   - terraform: [aws_api_gateway_integration]
     cloudformation: [AWS::ApiGateway::Method]
-    renames: {credentials: Integration.Credentials, uri: Integration.Uri}
+    renames: {credentials: Integration.Credentials, uri: Integration.Uri, type: Integration.Type}
     evidence: ["Inferred from the API Gateway developer guide: an integration's permissions are tested on each request"]
     roles:
       - {argument: credentials, assumed_by: *gateway, trust: runtime, policies: [runtime]}
@@ -47,7 +47,7 @@ types:
       - principal: *gateway
         actions: [lambda:InvokeFunction]
         resource: "{uri|function}"
-        when: ["uri = arn:*:apigateway:*:lambda:path/*", "!credentials"]
+        when: ["uri = arn:*:apigateway:*:lambda:path/*", "!credentials", "type != HTTP|HTTP_PROXY"]
         tested: [runtime]
         does: invokes the function
 
@@ -73,7 +73,7 @@ types:
       - principal: *gateway
         actions: [lambda:InvokeFunction]
         resource: "{integration_uri|function}"
-        when: ["integration_uri = arn:*:lambda:*|arn:*:apigateway:*:lambda:path/*", "!credentials_arn"]
+        when: ["integration_uri = arn:*:lambda:*|arn:*:apigateway:*:lambda:path/*", "!credentials_arn", "integration_type != HTTP|HTTP_PROXY"]
         tested: [runtime]
         does: invokes the function
 

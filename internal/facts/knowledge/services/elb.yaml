@@ -69,7 +69,7 @@ types:
         actions: [lambda:InvokeFunction]
         resource: "{target_id|function}"
         source: "{target_group_arn}"
-        when: ["target_id = arn:*:lambda:*"]
+        when: ["target_id = arn:*:lambda:*", "!port"]
         tested: [create]
         does: checks that it may invoke the function
         error: &uninvokable "AccessDenied: elasticloadbalancing principal does not have permission to invoke"

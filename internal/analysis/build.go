@@ -22,6 +22,7 @@ func (b builder) build() {
 			b.collect(block)
 		}
 	}
+	b.dropGrantsOverLimit()
 	for _, grant := range b.Grants {
 		b.define(grant)
 	}
@@ -42,6 +43,9 @@ func (b builder) collect(block *deploy.Block) {
 		return
 	}
 	for _, resource := range seq.Filter(block.Instances(), b.counts) {
+		if len(b.Grants) > maxGrants {
+			return
+		}
 		for _, rule := range entry.Grants {
 			grants := b.grantsOf(resource, rule)
 			b.markUnchanged(resource, rule, grants)

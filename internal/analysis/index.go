@@ -53,6 +53,8 @@ type Index struct {
 	// allHanded caches allHandedOver.
 	allHanded   map[string]*deploy.Block
 	destroysAll func() bool
+	// weighings counts the pairs of an action and a grant that have been judged.
+	weighings int
 	// attachments caches Attachments.
 	attachments *Attachments
 }

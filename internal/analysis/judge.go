@@ -127,6 +127,10 @@ func (x judge) judgeActions(j *Judgement) {
 		weigh = x.weighCall
 	}
 	grants := x.Bearing(j.Need)
+	if !x.canWeigh(j.Need, grants) {
+		j.Granted = partial.Unknown
+		return
+	}
 	for _, action := range j.Actions {
 		allowedBy, refused := weigh(j, action, grants)
 		if refused {

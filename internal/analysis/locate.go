@@ -16,10 +16,7 @@ import (
 // Locate returns the block that holds a part of the document, and the nearest place in a file.
 func (d *Document) Locate(span iam.Span) (*deploy.Block, source.Range) {
 	statements := d.Policy.Statements
-	i := sort.Search(len(statements), func(i int) bool { return span.Start < statements[i].Span.End })
-	if i == len(statements) || span.Start < statements[i].Span.Start {
-		i = -1
-	}
+	i := d.Policy.StatementAt(iam.Span{Start: span.Start, End: span.Start})
 	origin := d.Origin
 	written := rendering{text: d.Policy.Text, end: len(d.Policy.Text), parsed: d.parsed}
 	if i >= 0 && len(origin.Statements) == len(statements) {

@@ -28,7 +28,7 @@ func (s *search[T]) readFolder(ctx context.Context, dir string) error {
 		return nil
 	}
 	if err != nil {
-		return err
+		return s.listIfOverLimit(dir, err)
 	}
 	if err := root.Undeclared(); err != nil {
 		return err

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -74,7 +75,7 @@ func TestPastALimitTheAnswerNamesTheFile(t *testing.T) {
 		"splats":          {"main.tf", policyOf("local.a" + strings.Repeat("[*]", deep)), "nests more deeply"},
 		"directives":      {"main.tf", policyOf(`"` + strings.Repeat("%{if true}", deep) + `"`), "nests more deeply"},
 		"json":            {"main.tf.json", strings.Repeat("[", deep), "nests more deeply"},
-		"count":           {"main.tf", `resource "aws_iam_role" "this" { count = 2000000000 }`, "limit of 200000 instances"},
+		"count":           {"main.tf", `resource "aws_iam_role" "this" { count = 2000000000 }`, "limit of 60000 instances"},
 		"string":          {"main.tf", doubling(`"a"`, `"${X}${X}"`), "longer than 8 MB"},
 		"list":            {"main.tf", doubling(`["a"]`, `[X, X]`), "more than a million parts"},
 		"number":          {"main.tf", policyOf("upper(1e600000000)"), "too large to write out"},
@@ -86,6 +87,43 @@ func TestPastALimitTheAnswerNamesTheFile(t *testing.T) {
 			write(t, filepath.Join(dir, test.file), test.text)
 			if said := complaints(check(t, Options{Paths: []string{dir}})); !strings.Contains(said, test.file+":") || !strings.Contains(said, test.want) {
 				t.Errorf("got %q, want %q in %s", said, test.want, test.file)
+			}
+		})
+	}
+}
+
+func TestWhatIsTooLargeInAFolderIsListed(t *testing.T) {
+	// comment takes most of a deployment's budget, and is quick to parse.
+	comment := "#" + strings.Repeat(",", 1_600_000) + "\n"
+	wildcards := strings.Repeat(`"ec2:*",`, 10_000)
+	const (
+		calls = `module "a" { source = "./a" }` + "\n" + `module "b" { source = "./b" }`
+		stack = "Resources:\n  Inner: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: inner/t.yaml}}\n"
+	)
+	for name, test := range map[string]struct {
+		files map[string]string
+		want  string
+	}{
+		"one file":     {map[string]string{"main.tf": comment + comment}, "main.tf:1: it passes the limit of 3 million words"},
+		"two files":    {map[string]string{"a.tf": comment, "b.tf": comment}, "b.tf:1: it passes the limit"},
+		"two modules":  {map[string]string{"main.tf": calls, "a/main.tf": comment, "b/main.tf": comment}, "main.tf:2: the module was not read"},
+		"variables":    {map[string]string{"main.tf": comment, "terraform.tfvars": comment}, "terraform.tfvars:1: it passes the limit"},
+		"templatefile": {map[string]string{"main.tf": policyOf(`templatefile("t", {})`), "t": comment + comment}, "t:1: it passes the limit"},
+		"heredoc":      {map[string]string{"main.tf": policyOf("<<END\n" + strings.Repeat("a line\n", 50_000) + "END")}, "template is too long"},
+		"number":       {map[string]string{"main.tf": policyOf(strings.Repeat("1", 100_000))}, "it passes the limit"},
+		"template":     {map[string]string{"t.yaml": stack + comment + comment}, "it passes the limit"},
+		"nested stack": {map[string]string{"t.yaml": stack + comment, "inner/t.yaml": stack + comment}, "its template was not read"},
+		"policy":       {map[string]string{"p.json": `{"Statement": {"Effect": "Allow", "Action": [` + wildcards + `"*"]}}`}, "million actions"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			dir := t.TempDir()
+			for path, text := range test.files {
+				write(t, filepath.Join(dir, path), text)
+			}
+			report := check(t, Options{Paths: []string{dir}})
+			isListed := slices.ContainsFunc(report.Unchecked, func(u model.Unchecked) bool { return u.Kind == model.OverLimit })
+			if said := complaints(report); !isListed || len(report.Errors) > 0 || !strings.Contains(said, test.want) {
+				t.Errorf("got %q, want %q listed as over a limit", said, test.want)
 			}
 		})
 	}

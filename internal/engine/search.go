@@ -220,7 +220,18 @@ func (s *search[T]) fail(path string, err error) {
 // each runs a job for each path that is not excluded, on all cores.
 func (s *search[T]) each(ctx context.Context, paths []string, job func(path string) error) {
 	paths = slices.DeleteFunc(slices.Clone(paths), s.engine.Settings.Excludes)
-	s.inParallel(ctx, len(paths), func(i int) { s.attempt(ctx, paths[i], func() error { return job(paths[i]) }) })
+	s.inParallel(ctx, len(paths), func(i int) {
+		s.attempt(ctx, paths[i], func() error { return s.listIfOverLimit(paths[i], job(paths[i])) })
+	})
+}
+
+// listIfOverLimit lets a check list what it found in a folder and is too large to read. It returns any other error.
+func (s *search[T]) listIfOverLimit(path string, err error) error {
+	if !s.isCheck || !errors.Is(err, source.ErrOverLimit) {
+		return err
+	}
+	s.coverage.list(model.OverLimitFile(path, err))
+	return nil
 }
 
 // inParallel runs a number of jobs on all cores, and counts them in the progress.

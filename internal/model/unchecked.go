@@ -106,7 +106,20 @@ func Unreadable(file *source.File, err error) Unchecked {
 		at = file.Range(file.LineStart(fault.Line), 0)
 		cause = fault.Cause
 	}
-	return Unchecked{Kind: MissingFile, At: at, Reason: "it cannot be read (" + cause + "): mend it, or leave it out with --exclude"}
+	return Unchecked{Kind: KindOfUnread(err), At: at, Reason: "it cannot be read (" + cause + "): mend it, or leave it out with --exclude"}
+}
+
+// KindOfUnread returns the kind for a file that gave err when it was read or parsed.
+func KindOfUnread(err error) UncheckedKind {
+	if errors.Is(err, source.ErrOverLimit) {
+		return OverLimit
+	}
+	return MissingFile
+}
+
+// OverLimitFile lists a file or folder that was not read because of source.ErrOverLimit.
+func OverLimitFile(path string, err error) Unchecked {
+	return Unchecked{Kind: OverLimit, At: source.New(path, nil).Range(0, 0), Reason: "it was not read: " + err.Error()}
 }
 
 // RepeatedKey lists the value of a key that is given again later.

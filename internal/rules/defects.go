@@ -49,6 +49,7 @@ var lintKinds = map[knowledge.PolicyKind]lint.Kind{
 type linter struct {
 	index  *analysis.Index
 	quotas lint.Quotas
+	budget lint.Budget
 	found  []defect
 	// covered has the data sources whose statements were linted where they are used.
 	covered map[*deploy.Block]bool
@@ -213,6 +214,10 @@ func (l *linter) defectsOf(document *analysis.Document, use lint.Use) []defect {
 	}
 	key := lintKey{block: document.User.Block, text: document.Policy.Text, resource: use.Resource}
 	if _, ok := l.cache[key]; !ok {
+		if err := l.budget.Admit(document.Policy); err != nil {
+			l.index.Deployment.Skip(unlinted(key.block.Address, key.block.At, err))
+			return nil
+		}
 		use.Quotas = l.quotas
 		use.IsARN = l.index.IsTarget
 		l.cache[key] = lintDocument(document, use)

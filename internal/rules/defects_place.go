@@ -81,8 +81,15 @@ func instancesOf(block *deploy.Block) []string {
 	return addresses
 }
 
+func unlinted(address string, at source.Range, err error) model.Unchecked {
+	return model.Unchecked{Kind: model.OverLimit, Address: address, At: at, Reason: "its policy was not checked: " + err.Error()}
+}
+
 // Policy lints a document that stands alone in the file at path.
 func Policy(path string, policy *iam.Policy, options Options) model.Result {
+	if err := new(lint.Budget).Admit(policy); err != nil {
+		return model.Result{Unchecked: []model.Unchecked{unlinted(path, policy.Range(iam.Span{}), err)}}
+	}
 	result := model.Result{PolicyFiles: 1}
 	for _, found := range lint.Policy(policy, lint.Use{Kind: lint.File, Quotas: options.Quotas}) {
 		finding := defectFinding(found, policy.Range(found.Span))

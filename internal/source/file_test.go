@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"strings"
 	"testing"
 )
 
@@ -22,5 +23,17 @@ func TestReadRefusesWhatIsNoFile(t *testing.T) {
 	}
 	if _, err := Read(filepath.Join(dir, "absent")); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("missing file: %v", err)
+	}
+}
+
+func TestColumnsCountCharactersOnALongLine(t *testing.T) {
+	const repeats = 3 * characterStride
+	file := New("long", []byte("é\r\n"+strings.Repeat("a€", repeats)+"\r\nlast"))
+	for i := range repeats {
+		start := len("é\r\n") + i*len("a€")
+		at := file.Range(start, start)
+		if at.Column() != 2*i+1 || len(at.WholeLine().Bytes()) != repeats*len("a€") {
+			t.Fatalf("at byte %d, got column %d in a line of %d bytes", start, at.Column(), len(at.WholeLine().Bytes()))
+		}
 	}
 }

@@ -8,6 +8,7 @@ package deployer
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/rolecall/rolecall/internal/analysis"
@@ -28,6 +29,8 @@ type survey struct {
 	starter *analysis.Caller
 
 	needs []*analysis.Need
+	// instances counts those whose needs are among them.
+	instances int
 }
 
 func newSurvey(index *analysis.Index) *survey {
@@ -77,11 +80,27 @@ func makesCalls(block *deploy.Block) bool {
 func (s *survey) addBlock(block *deploy.Block) {
 	switch {
 	case !makesCalls(block):
+	case !s.hasRoomFor(block):
+		reason := fmt.Sprintf("the deployer's calls are worked out for at most %d instances", maxInstances)
+		s.Skip(model.Unchecked{Kind: model.OverLimit, Address: block.Address, At: block.At, Reason: reason})
 	case block.Language == deploy.CloudFormation:
 		s.addStackBlock(block)
 	default:
 		s.addTerraformBlock(block)
 	}
+}
+
+// maxInstances is lower than the front ends' limits, since each instance takes dozens of calls.
+const maxInstances = 15_000
+
+// hasRoomFor counts a block's instances, unless they would pass the limit.
+func (s *survey) hasRoomFor(block *deploy.Block) bool {
+	total := s.instances + len(block.Instances())
+	if total > maxInstances {
+		return false
+	}
+	s.instances = total
+	return true
 }
 
 func (s *survey) callerOf(block *deploy.Block) *analysis.Caller {

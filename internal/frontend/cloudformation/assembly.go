@@ -105,6 +105,10 @@ func (r *Root) declareArtifact(dir string, artifact template.Member, stacks map[
 		r.Skip(model.Refused(filepath.Join(dir, file), err))
 		return nil, nil
 	}
+	if errors.Is(err, source.ErrOverLimit) {
+		r.Skip(model.OverLimitFile(filepath.Join(dir, file), err))
+		return nil, nil
+	}
 	if errors.Is(err, fs.ErrNotExist) {
 		r.Skip(model.Unchecked{
 			Kind: model.MissingFile, Address: artifact.Key, At: artifact.Value.At,

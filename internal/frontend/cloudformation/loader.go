@@ -58,6 +58,8 @@ type Root struct {
 	blocks map[blockKey]*deploy.Block
 	// documents has the templates that are parsed so far, by their identity.
 	documents map[string]document
+	// parsed counts the text of those, and of what they include.
+	parsed source.Budget
 	// unknowns has the holes that are made so far, by what they stand for.
 	unknowns map[string]string
 	// secrets has the NoEcho value that each of some holes stands for.

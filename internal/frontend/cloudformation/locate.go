@@ -32,6 +32,8 @@ type document struct {
 	files source.FS
 	// skip is told of such a file that is refused.
 	skip func(model.Unchecked)
+	// parsed is the budget of the deployment.
+	parsed *source.Budget
 }
 
 // An unreadError says why a template is out of reach, which is no fault of the configuration.
@@ -96,7 +98,7 @@ func (r *Root) fetch(url, stackAddress string) (document, error) {
 	file, err := r.loader.options.Fetch(url)
 	var parsed *template.Node
 	if err == nil {
-		parsed, err = template.Parse(file)
+		parsed, err = r.parseTemplate(file)
 	}
 	if err != nil {
 		return outOfReach("its template could not be fetched: " + err.Error())
@@ -144,14 +146,14 @@ func (r *Root) rendered(call deploy.StackCall) (document, error) {
 	}
 	if file := writtenAt.File; file != nil && string(file.Text) == text {
 		// It is a file as it stands, as with file("template.yaml").
-		parsed, err := template.Parse(file)
+		parsed, err := r.parseTemplate(file)
 		if err != nil {
 			return document{}, err
 		}
 		r.listOversightsIn(file, parsed)
 		return r.newDocument(r.files, parsed, file), nil
 	}
-	parsed, err := template.Parse(source.Computed("the rendered template", text))
+	parsed, err := r.parseTemplate(source.Computed("the rendered template", text))
 	if err != nil {
 		return outOfReach("its template could not be read: " + r.Holes.Display(err.Error()))
 	}
@@ -162,7 +164,10 @@ func (r *Root) rendered(call deploy.StackCall) (document, error) {
 }
 
 func (r *Root) newDocument(files source.FS, parsed *template.Node, file *source.File) document {
-	return document{template: parsed, file: file, identity: r.identify(file.Path), editable: true, files: files, skip: r.Skip}
+	return document{
+		template: parsed, file: file, identity: r.identify(file.Path), editable: true,
+		files: files, skip: r.Skip, parsed: &r.parsed,
+	}
 }
 
 // read parses a file once for each deployment.
@@ -178,8 +183,16 @@ func (r *Root) read(files source.FS, path string) (document, error) {
 	return r.parse(files, file)
 }
 
+// parseTemplate counts a template against the deployment's budget.
+func (r *Root) parseTemplate(file *source.File) (*template.Node, error) {
+	if err := r.parsed.Admit(file); err != nil {
+		return nil, err
+	}
+	return template.Parse(file)
+}
+
 func (r *Root) parse(files source.FS, file *source.File) (document, error) {
-	parsed, err := template.Parse(file)
+	parsed, err := r.parseTemplate(file)
 	if err != nil {
 		return document{}, err
 	}
@@ -211,6 +224,10 @@ func (d document) readBeside(path string) *template.Node {
 		d.skip(model.Refused(d.beside(path), err))
 	}
 	if err != nil {
+		return nil
+	}
+	if err := d.parsed.Admit(file); err != nil {
+		d.skip(model.OverLimitFile(file.Path, err))
 		return nil
 	}
 	fragment, _ := template.ParseFragment(file) // What cannot be read stays unknown.

@@ -8,6 +8,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/source"
 )
 
 // Stacks that each nest the next twice double at every level. CloudFormation itself takes 2,500
@@ -102,11 +103,12 @@ func (r *Root) open(call deploy.StackCall, caller *resource) (*stack, error) {
 // was only matched by its URL is listed too, since that may not be the one that is deployed.
 func (r *Root) leaveUnread(host *deploy.Block, err error, restsOnMatch bool) error {
 	unread, isOutOfReach := errors.AsType[*unreadError](err)
-	if !isOutOfReach && !restsOnMatch {
+	isOverLimit := errors.Is(err, source.ErrOverLimit)
+	if !isOutOfReach && !isOverLimit && !restsOnMatch {
 		return err
 	}
 	if !isOutOfReach {
-		unread = &unreadError{model.MissingFile, "its template was not read: " + err.Error()}
+		unread = &unreadError{model.KindOfUnread(err), "its template was not read: " + err.Error()}
 	}
 	host.Followed = false
 	r.partlyRead[host] = true

@@ -39,6 +39,8 @@ type stack struct {
 	conditions  map[string]*template.Node
 	// truths has the conditions that are evaluated so far.
 	truths map[string]partial.Truth
+	// entries has the members of Resources in the file, once one is asked for.
+	entries map[string]*template.Member
 }
 
 // Blocks implements deploy.Stack.
@@ -154,11 +156,14 @@ func (s *stack) editableEntry(definition template.Member, logicalID string) *tem
 	if !s.editable || keyInFile != definition.Key {
 		return nil
 	}
-	entries := s.template.Get("Resources").Entries()
-	if i := slices.IndexFunc(entries, func(m template.Member) bool { return m.Key == logicalID }); i >= 0 {
-		return &entries[i]
+	if s.entries == nil {
+		s.entries = map[string]*template.Member{}
+		entries := s.template.Get("Resources").Entries()
+		for i := range entries {
+			s.entries[entries[i].Key] = &entries[i]
+		}
 	}
-	return nil
+	return s.entries[logicalID]
 }
 
 func (s *stack) declareOutput(definition member) {

@@ -32,7 +32,12 @@ type files struct {
 	byPath map[string]*source.File
 	// byText finds the file that a template given as text was read from.
 	byText map[string]*source.File
+	// size adds up the files in byPath.
+	size int
 }
+
+// maxRead bounds the files that the expressions of one root read, which stay in memory.
+const maxRead = 256 << 20
 
 // A templateKey has a template's path, or else its text.
 type templateKey struct{ path, text string }
@@ -63,10 +68,14 @@ func (f *files) read(path string) (*source.File, error) {
 	if file, ok := f.byPath[path]; ok {
 		return file, nil
 	}
+	if f.size > maxRead {
+		return nil, source.Computed(path, "").Range(0, 0).OverLimitf("the files read so far pass the limit of %d MB", maxRead>>20)
+	}
 	file, err := f.root.loader.options.FS.Read(path)
 	if err != nil {
 		return nil, err
 	}
+	f.size += len(file.Text)
 	// Ranges refer to the first reading of a file.
 	file = cmp.Or(f.root.texts[file.Path], file)
 	f.root.texts[file.Path] = file
@@ -125,7 +134,7 @@ func (f *files) Template(path, text string) (hclsyntax.Expression, bool) {
 	}
 	var template hclsyntax.Expression
 	if err == nil {
-		template, err = config.ParseTemplate(file)
+		template, err = config.ParseTemplate(file, &f.root.parsed)
 	}
 	f.templates[key] = template
 	return template, err == nil
@@ -145,10 +154,10 @@ func (f *files) Unreadable(path string, at hcl.Range) {
 	}
 	file, err := f.read(path)
 	if err == nil {
-		_, err = config.ParseTemplate(file)
+		_, err = config.ParseTemplate(file, &f.root.parsed)
 	}
 	if err != nil {
-		f.skip(model.MissingFile, at, "a file was not read: "+err.Error())
+		f.skip(model.KindOfUnread(err), at, "a file was not read: "+err.Error())
 	}
 }
 

@@ -86,6 +86,9 @@ type Root struct {
 	installed map[string]installation
 	// packages is the loader's FS.
 	packages *packageFS
+	// parsed counts what is parsed for the root, and counted has the modules that it includes.
+	parsed  source.Budget
+	counted map[*config.Module]bool
 	// instances counts them for their limit.
 	instances int
 	stacks    stacks
@@ -124,6 +127,7 @@ func (l *Loader) newRoot(dir string) *Root {
 		loader:     l,
 		texts:      map[string]*source.File{},
 
+		counted:     map[*config.Module]bool{},
 		outputNames: map[string]iter.Seq[string]{},
 	}
 	root.Join(l.options.Estate)
@@ -142,6 +146,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	if err != nil {
 		return nil, err
 	}
+	root.parsed = parsed.Parsed
 	root.admitDataDir()
 	seemsReusable := root.unit == nil && !parsed.Deployable() && len(l.options.Environment.Files) == 0
 	root.Reusable = l.options.Inputs == InputsUnknown || l.options.Inputs == InputsAuto && seemsReusable

@@ -16,11 +16,7 @@ import (
 	"github.com/rolecall/rolecall/internal/source"
 )
 
-// Modules that each call the next twice double at every level.
-const (
-	maxModuleDepth = 64
-	maxBlocks      = 1_000_000
-)
+const maxModuleDepth = 64
 
 // A module is one call of a module, or the root, before count and for_each.
 type module struct {
@@ -182,7 +178,7 @@ func (m *module) readLocal(dir string) error {
 func (m *module) readDir(files source.FS, dir string, missing model.UncheckedKind, format string) error {
 	err := m.checkNesting(dir)
 	if err == nil {
-		m.config, err = m.root.readCalled(files, dir)
+		m.config, err = m.readWithinLimits(files, dir)
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist) || errors.Is(err, config.ErrNoConfiguration):
@@ -190,6 +186,8 @@ func (m *module) readDir(files source.FS, dir string, missing model.UncheckedKin
 		m.skip(missing, fmt.Sprintf(format, shown))
 	case errors.Is(err, source.ErrOutside):
 		m.skip(model.MissingModule, "the module was not read: "+err.Error())
+	case errors.Is(err, source.ErrOverLimit):
+		m.skip(model.OverLimit, "the module was not read: "+err.Error())
 	case err != nil && m.forgivesFaults:
 		first, _, _ := strings.Cut(err.Error(), "\n")
 		m.skip(model.RemoteModule, "the module cannot be read: "+first)
@@ -197,6 +195,33 @@ func (m *module) readDir(files source.FS, dir string, missing model.UncheckedKin
 		return err
 	}
 	return nil
+}
+
+// readWithinLimits counts a module's text once, and its blocks for each call. Modules that each call the next
+// twice double at every level.
+func (m *module) readWithinLimits(files source.FS, dir string) (*config.Module, error) {
+	root := m.root
+	if err := root.parsed.Check(m.call.At); err != nil {
+		return nil, err
+	}
+	called, err := root.readCalled(files, dir)
+	if errors.Is(err, source.ErrOverLimit) {
+		root.parsed.Exhaust() // Finding that out took as long as a whole deployment may.
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !root.counted[called] {
+		root.counted[called] = true
+		root.parsed.Add(called.Parsed)
+	}
+	if err := root.parsed.Check(m.call.At); err != nil {
+		return nil, err
+	}
+	if len(root.Blocks)+len(called.Declarations) > config.MaxBlocks {
+		return nil, m.call.At.OverLimitf("it passes the limit of %d blocks for one deployment", config.MaxBlocks)
+	}
+	return called, nil
 }
 
 func (m *module) readOutline(dir string) (err error) {
@@ -225,9 +250,6 @@ func (m *module) checkNesting(dir string) error {
 	}
 	if depth > maxModuleDepth {
 		return m.call.At.Errorf("modules nest more deeply than the limit of %d", maxModuleDepth)
-	}
-	if len(m.root.Blocks) > maxBlocks {
-		return m.call.At.Errorf("the modules called add up to more than the limit of %d blocks", maxBlocks)
 	}
 	return nil
 }

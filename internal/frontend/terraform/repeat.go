@@ -13,7 +13,7 @@ import (
 )
 
 // maxInstances bounds the instances of all blocks in one root. Past it, one stands for a block's rest.
-const maxInstances = 200_000
+const maxInstances = 60_000
 
 // A repetition says whether a block has count, for_each or neither.
 type repetition uint8

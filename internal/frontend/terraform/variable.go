@@ -85,8 +85,13 @@ func (r *Root) readInputs(top *config.Module) (*inputs, error) {
 	in.sourceUnstated = options.Inputs == InputsAuto && !namesFile
 	if in.sourceUnstated && !options.Environment.IsFound() {
 		set := map[string]hclsyntax.Expression{}
+		var parsed source.Budget
 		for _, path := range top.OtherVarFiles {
-			_ = r.assign(set, top, Assignment{File: path}) // Nobody asked for this file, so its faults are not ours to raise.
+			// Nobody asked for this file, so its faults are not ours to raise.
+			if err := r.assign(set, top, Assignment{File: path}, &parsed); errors.Is(err, source.ErrOverLimit) {
+				in.allUnknown = true
+				r.Skip(model.OverLimitFile(path, err))
+			}
 		}
 		for name := range set {
 			in.setElsewhere[name] = true
@@ -97,11 +102,15 @@ func (r *Root) readInputs(top *config.Module) (*inputs, error) {
 
 func (r *Root) assignAll(in *inputs, top *config.Module, assignments []Assignment) error {
 	for _, assignment := range assignments {
-		err := r.assign(in.given, top, assignment)
-		if errors.Is(err, source.ErrOutside) {
+		err := r.assign(in.given, top, assignment, &r.parsed)
+		switch {
+		case errors.Is(err, source.ErrOutside):
 			in.allUnknown = true
 			r.Skip(model.Refused(assignment.File, err))
-		} else if err != nil {
+		case errors.Is(err, source.ErrOverLimit):
+			in.allUnknown = true
+			r.Skip(model.OverLimitFile(assignment.File, err))
+		case err != nil:
 			return err
 		}
 	}
@@ -145,14 +154,14 @@ func (r *Root) automaticVarFiles(top *config.Module) (assignments []Assignment, 
 }
 
 // assign adds to given what one assignment sets.
-func (r *Root) assign(given map[string]hclsyntax.Expression, top *config.Module, assignment Assignment) error {
+func (r *Root) assign(given map[string]hclsyntax.Expression, top *config.Module, assignment Assignment, budget *source.Budget) error {
 	if assignment.File != "" {
 		file, err := r.loader.options.FS.Read(assignment.File)
 		if err != nil {
 			return err
 		}
 		r.texts[file.Path] = file
-		err = config.ParseVarFile(file, given)
+		err = config.ParseVarFile(file, given, budget)
 		r.markGivenSecrets(top, given)
 		return err
 	}
@@ -164,7 +173,8 @@ func (r *Root) assign(given map[string]hclsyntax.Expression, top *config.Module,
 		given[assignment.Name] = &hclsyntax.LiteralValueExpr{Val: cty.StringVal(source.Clean(assignment.Value))}
 		return nil
 	}
-	if err := config.ParseVarFile(source.New(".tfvars", []byte(assignment.Name+" = "+assignment.Value)), given); err != nil {
+	line := source.New(".tfvars", []byte(assignment.Name+" = "+assignment.Value))
+	if err := config.ParseVarFile(line, given, &source.Budget{}); err != nil {
 		return variable.At.Errorf("the value given for variable %q is not a valid expression", assignment.Name)
 	}
 	return nil

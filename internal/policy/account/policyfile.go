@@ -93,6 +93,9 @@ func findDocument(file *source.File) (document, error) {
 	if err := file.RequireText(); err != nil {
 		return document{}, err
 	}
+	if err := new(source.Budget).Admit(file); err != nil {
+		return document{}, err
+	}
 	text := excerpt{text: file.Text}
 	if isYAML(file) {
 		var err error

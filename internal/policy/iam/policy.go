@@ -3,6 +3,7 @@
 package iam
 
 import (
+	"sort"
 	"strconv"
 
 	"github.com/rolecall/rolecall/internal/source"
@@ -158,3 +159,15 @@ type Condition struct {
 
 // HoldsWhenAbsent reports whether the condition can be met by a request that lacks its key.
 func (c *Condition) HoldsWhenAbsent() bool { return c.whenAbsent() != no }
+
+// StatementAt returns the index of the statement that a span lies in, or -1.
+func (p *Policy) StatementAt(span Span) int {
+	i := sort.Search(len(p.Statements), func(i int) bool { return span.Start < p.Statements[i].Span.End })
+	if i == len(p.Statements) {
+		return -1
+	}
+	if around := p.Statements[i].Span; span.Start < around.Start || span.End > around.End {
+		return -1
+	}
+	return i
+}

@@ -35,9 +35,8 @@ func isMissingElement(fault iam.Fault) bool { return strings.Contains(fault.Mess
 func isExcused(p *subject, fault iam.Fault) bool {
 	if strings.Contains(fault.Message, "cannot have both") {
 		// Modules pass on both Action and NotAction, of which all but one turn out empty.
-		return slices.ContainsFunc(p.Statements, func(s iam.Statement) bool {
-			return within(fault.Span, s.Span) && !partial.Known(p.Text[s.Span.Start:s.Span.End])
-		})
+		i := p.StatementAt(fault.Span)
+		return i >= 0 && !partial.Known(p.Text[p.Statements[i].Span.Start:p.Statements[i].Span.End])
 	}
 	if strings.HasPrefix(fault.Message, "Effect must") && p.is(Trust, Unknown) {
 		// IAM reads a trust policy's effect in any case: AWS's Account Factory has long shipped one with "allow".
@@ -47,7 +46,15 @@ func isExcused(p *subject, fault iam.Fault) bool {
 	return p.Kind == Unknown && isMissingElement(fault)
 }
 
-func within(inner, outer iam.Span) bool { return inner.Start >= outer.Start && inner.End <= outer.End }
+func faultyStatements(policy *iam.Policy) map[*iam.Statement]bool {
+	faulty := map[*iam.Statement]bool{}
+	for _, fault := range policy.Faults {
+		if i := policy.StatementAt(fault.Span); i >= 0 {
+			faulty[&policy.Statements[i]] = true
+		}
+	}
+	return faulty
+}
 
 // sentence gives a parser's message its capital and its full stop.
 func sentence(message string) string {

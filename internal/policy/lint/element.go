@@ -29,7 +29,7 @@ func checkElements(p *subject, s *iam.Statement) []Defect {
 			"Remove it: the resource is the role itself. What the role may do belongs in a policy of its own."))
 	}
 	// A misspelt element is not also a missing one.
-	if slices.ContainsFunc(p.Faults, func(f iam.Fault) bool { return within(f.Span, s.Span) }) {
+	if p.faulty[s] {
 		return defects
 	}
 	return append(defects, emptyElements(p, s)...)

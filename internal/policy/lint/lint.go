@@ -61,6 +61,8 @@ type subject struct {
 	Use
 	// own has the policy alone.
 	own *PolicySet
+	// faulty has the statements that break the grammar.
+	faulty map[*iam.Statement]bool
 }
 
 var (
@@ -75,7 +77,7 @@ func Policy(policy *iam.Policy, use Use) []Defect {
 	if use.Kind == Bucket && strings.Contains(policy.Text, "s3express:") {
 		use.Kind = OtherResource // A directory bucket has actions and ARNs of its own.
 	}
-	p := &subject{Policy: policy, Use: use, own: NewPolicySet(policy)}
+	p := &subject{Policy: policy, Use: use, own: NewPolicySet(policy), faulty: faultyStatements(policy)}
 	var defects []Defect
 	for _, check := range documentChecks {
 		defects = append(defects, check(p)...)

@@ -21,6 +21,9 @@ func ParseJSON(file *source.File) (*Node, error) {
 	if err := file.RequireText(); err != nil {
 		return nil, err
 	}
+	if err := new(source.Budget).Admit(file); err != nil {
+		return nil, err
+	}
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(file.Text), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	r := jsonReader{file, decoder}
 	root, err := r.node()

@@ -32,6 +32,9 @@ func ParseYAML(file *source.File, resolveTag TagFunc) (*Node, error) {
 	if json.Valid(file.Text) {
 		return ParseJSON(file)
 	}
+	if err := new(source.Budget).Admit(file); err != nil {
+		return nil, err
+	}
 	var document yaml.Node
 	if err := yaml.NewDecoder(bytes.NewReader(file.Text)).Decode(&document); err != nil && !errors.Is(err, io.EOF) {
 		if load, ok := errors.AsType[*yaml.LoadError](err); ok {

@@ -3,6 +3,7 @@ package spelling
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
 )
@@ -32,7 +33,12 @@ func Nearest(name string, candidates []string) string {
 
 // OneSlipFrom returns the first candidate that differs from name by one letter, or "".
 func OneSlipFrom(name string, candidates []string) string {
+	length := utf8.RuneCountInString(name)
 	for _, candidate := range candidates {
+		// Lengths are quick to compare.
+		if longer := utf8.RuneCountInString(candidate) - length; longer < -1 || longer > 1 {
+			continue
+		}
 		if levenshtein.Distance(strings.ToLower(name), strings.ToLower(candidate), nil) == 1 {
 			return candidate
 		}

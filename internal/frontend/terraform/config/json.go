@@ -31,11 +31,11 @@ type member struct {
 	value hcl.Expression
 }
 
-func parseJSONObject(file *source.File) ([]member, error) {
+func parseJSONObject(file *source.File, budget *source.Budget) ([]member, error) {
 	if err := file.RequireText(); err != nil {
 		return nil, err
 	}
-	if err := checkJSONLimits(file); err != nil {
+	if err := checkJSONLimits(file, budget); err != nil {
 		return nil, err
 	}
 	root, diags := hcljson.ParseExpression(file.Text, file.Path)
@@ -62,12 +62,12 @@ func membersOf(expr hcl.Expression) ([]member, bool) {
 }
 
 func (m *Module) parseJSONConfiguration(file *source.File) (*hclsyntax.Body, error) {
-	members, err := parseJSONObject(file)
+	members, err := parseJSONObject(file, &m.Parsed)
 	if err != nil {
 		return nil, err
 	}
 	body := &hclsyntax.Body{}
-	converter := jsonFile{File: file, module: m}
+	converter := jsonFile{File: file, module: m, budget: &m.Parsed}
 	for _, top := range members {
 		if labels, ok := labelCounts[top.name]; ok {
 			body.Blocks = append(body.Blocks, converter.blocks(headerOf(top, labels), top.value)...)
@@ -75,7 +75,8 @@ func (m *Module) parseJSONConfiguration(file *source.File) (*hclsyntax.Body, err
 			m.noteUnknownBlock(top.name, converter.keyOf(top))
 		}
 	}
-	return body, nil
+	// The templates in its strings count too.
+	return body, m.Parsed.Check(file.Range(0, 0))
 }
 
 // A jsonFile makes native syntax of the parts of a file.
@@ -83,6 +84,7 @@ type jsonFile struct {
 	*source.File
 	// module is told of what is dropped. It is nil for a file that is no part of a module.
 	module *Module
+	budget *source.Budget
 }
 
 func (f jsonFile) keyOf(m member) source.Range {
@@ -215,7 +217,7 @@ func (f jsonFile) expression(expr hcl.Expression, literal bool) hclsyntax.Expres
 // template parses the string at a place. One that cannot be parsed is unknown.
 func (f jsonFile) template(text string, at hcl.Range) hclsyntax.Expression {
 	unknown := &hclsyntax.LiteralValueExpr{Val: cty.DynamicVal, SrcRange: at}
-	if checkLimits(source.New(f.Path, []byte(text)), hclsyntax.LexTemplate) != nil {
+	if checkTokens(source.New(f.Path, []byte(text)), hclsyntax.LexTemplate, f.budget) != nil {
 		return unknown
 	}
 	afterQuote := hcl.Pos{Line: at.Start.Line, Column: at.Start.Column + 1, Byte: at.Start.Byte + 1}

@@ -7,42 +7,90 @@ import (
 	"github.com/rolecall/rolecall/internal/source"
 )
 
-// The parser holds every token in memory, and recurses for each bracket and operator. These limits are
-// far above real code, and far below what would exhaust the stack or 4 GB.
+// The parser recurses for each bracket and operator. These limits are far above real code, and far below what
+// would exhaust the stack.
 const (
-	maxFileSize    = 16 << 20
-	maxPunctuation = 4_000_000
-	maxNesting     = 10_000
+	maxFileSize = 16 << 20
+	maxNesting  = 10_000
 )
+
+// MaxBlocks bounds the blocks and local values of a root, with those of the modules that it calls.
+const MaxBlocks = 100_000
 
 type lexer func(src []byte, filename string, start hcl.Pos) (hclsyntax.Tokens, hcl.Diagnostics)
 
-// checkSize returns how many of a file's bytes could be a bracket or an operator.
-func checkSize(file *source.File) (int, error) {
+// admit counts a file against a budget.
+func admit(file *source.File, budget *source.Budget) error {
 	if len(file.Text) > maxFileSize {
-		return 0, file.Range(0, 0).Errorf("larger than the limit of %d MB for a configuration file", maxFileSize>>20)
+		return file.Range(0, 0).Errorf("larger than the limit of %d MB for a configuration file", maxFileSize>>20)
 	}
-	var operators, separators int
-	for _, b := range file.Text {
-		switch b {
-		case '(', '[', '{', '!', '-', '?', '+', '*', '/', '%', '<', '>', '=', '&', '|':
-			operators++
-		case ',', '.', '\n':
-			separators++
-		}
-	}
-	if operators+separators > maxPunctuation {
-		return 0, file.Range(0, 0).Errorf("more than the limit of %d lines, operators and brackets in one file", maxPunctuation)
-	}
-	return operators, nil
+	return budget.Admit(file)
 }
 
-// checkLimits lexes only a file with enough operators to pass the limit, which few have.
-func checkLimits(file *source.File, lex lexer) error {
-	if operators, err := checkSize(file); err != nil || operators <= maxNesting {
+// checkLimits is for a file in HCL's own syntax, or a template.
+func checkLimits(file *source.File, lex lexer, budget *source.Budget) error {
+	if err := admit(file, budget); err != nil {
 		return err
 	}
+	return checkTokens(file, lex, budget)
+}
+
+// checkTokens lexes only a file with enough tokens to pass a limit, which few have.
+func checkTokens(file *source.File, lex lexer, budget *source.Budget) error {
+	if source.CountTokens(file.Text) <= maxNesting {
+		return nil
+	}
 	tokens, _ := lex(file.Text, file.Path, hcl.InitialPos) // The parser reports what is wrong.
+	if err := checkNesting(file, tokens); err != nil {
+		return err
+	}
+	return chargeForStrings(file, tokens, budget)
+}
+
+// chargeForStrings counts what the parser copies as it joins the pieces of a string, which end at each line and
+// each $ or %. For every join it copies the text so far, and moves all the later pieces, so the time is quadratic.
+func chargeForStrings(file *source.File, tokens hclsyntax.Tokens, budget *source.Budget) error {
+	const (
+		bytesPerPiece = 16
+		// bytesPerToken can be copied in the time that it takes to parse a token.
+		bytesPerToken = 4 << 10
+	)
+	var depth, joins, joinedLength int
+	// A template has no quotes of its own, and those inside it do not end it.
+	if isTemplatePart(tokens[0].Type) {
+		depth = 1
+	}
+	for _, token := range tokens {
+		switch token.Type {
+		case hclsyntax.TokenQuotedLit, hclsyntax.TokenStringLit:
+			if joinedLength > 0 {
+				joins++
+			}
+			joinedLength += len(token.Bytes)
+		case hclsyntax.TokenOQuote, hclsyntax.TokenOHeredoc:
+			depth++
+		case hclsyntax.TokenCQuote, hclsyntax.TokenCHeredoc:
+			depth--
+			joinedLength = 0
+			if depth == 0 {
+				joins = 0
+			}
+		default:
+			joinedLength = 0
+		}
+		budget.AddTokens((joinedLength + joins*bytesPerPiece) / bytesPerToken)
+		if at := file.Range(token.Range.Start.Byte, 0); budget.Check(at) != nil {
+			return at.OverLimitf("a string or template is too long: the limit is about 20,000 lines for one deployment")
+		}
+	}
+	return nil
+}
+
+func isTemplatePart(token hclsyntax.TokenType) bool {
+	return token == hclsyntax.TokenStringLit || token == hclsyntax.TokenTemplateInterp || token == hclsyntax.TokenTemplateControl
+}
+
+func checkNesting(file *source.File, tokens hclsyntax.Tokens) error {
 	counter := nestingCounter{floors: []int{0}}
 	for i, token := range tokens {
 		if token.Type == hclsyntax.TokenTemplateControl && i+1 < len(tokens) {
@@ -93,8 +141,8 @@ func (c *nestingCounter) add(token hclsyntax.TokenType) {
 	}
 }
 
-func checkJSONLimits(file *source.File) error {
-	if _, err := checkSize(file); err != nil {
+func checkJSONLimits(file *source.File, budget *source.Budget) error {
+	if err := admit(file, budget); err != nil {
 		return err
 	}
 	depth := 0

@@ -28,6 +28,8 @@ type Module struct {
 	VarFiles []string
 	// OtherVarFiles are loaded only when they are named.
 	OtherVarFiles []string
+	// Parsed counts what it took to read its files.
+	Parsed source.Budget
 	// StandsAt is set for an outline, which has no files: it is the call that the outline stands in for.
 	StandsAt source.Range
 

@@ -15,11 +15,15 @@ func (m *Module) parseConfiguration(file *source.File) (*hclsyntax.Body, error) 
 	if strings.HasSuffix(file.Path, ".json") {
 		return m.parseJSONConfiguration(file)
 	}
-	return ParseNative(file)
+	return parseNative(file, &m.Parsed)
 }
 
 // ParseNative parses any file in HCL's own syntax, within limits.
 func ParseNative(file *source.File) (*hclsyntax.Body, error) {
+	return parseNative(file, &source.Budget{})
+}
+
+func parseNative(file *source.File, budget *source.Budget) (*hclsyntax.Body, error) {
 	if err := file.RequireText(); err != nil {
 		return nil, err
 	}
@@ -28,7 +32,7 @@ func ParseNative(file *source.File) (*hclsyntax.Body, error) {
 		return nil, file.Range(0, 0).Errorf(
 			"its lines end in a bare carriage return, which Terraform cannot read: save it with LF or CRLF")
 	}
-	if err := checkLimits(file, hclsyntax.LexConfig); err != nil {
+	if err := checkLimits(file, hclsyntax.LexConfig, budget); err != nil {
 		return nil, err
 	}
 	parsed, diags := hclsyntax.ParseConfig(file.Text, file.Path, hcl.InitialPos)
@@ -43,15 +47,15 @@ func ParseNative(file *source.File) (*hclsyntax.Body, error) {
 }
 
 // ParseVarFile adds the assignments in a .tfvars or .tfvars.json file to values.
-func ParseVarFile(file *source.File, values map[string]hclsyntax.Expression) error {
+func ParseVarFile(file *source.File, values map[string]hclsyntax.Expression, budget *source.Budget) error {
 	if strings.HasSuffix(file.Path, ".json") {
-		members, err := parseJSONObject(file)
+		members, err := parseJSONObject(file, budget)
 		for _, member := range members {
-			values[member.name] = jsonFile{File: file}.expression(member.value, true)
+			values[member.name] = jsonFile{File: file, budget: budget}.expression(member.value, true)
 		}
 		return err
 	}
-	body, err := ParseNative(file)
+	body, err := parseNative(file, budget)
 	if err != nil {
 		return err
 	}
@@ -62,11 +66,11 @@ func ParseVarFile(file *source.File, values map[string]hclsyntax.Expression) err
 }
 
 // ParseTemplate parses a file for templatefile.
-func ParseTemplate(file *source.File) (hclsyntax.Expression, error) {
+func ParseTemplate(file *source.File, budget *source.Budget) (hclsyntax.Expression, error) {
 	if err := file.RequireText(); err != nil {
 		return nil, err
 	}
-	if err := checkLimits(file, hclsyntax.LexTemplate); err != nil {
+	if err := checkLimits(file, hclsyntax.LexTemplate, budget); err != nil {
 		return nil, err
 	}
 	template, diags := hclsyntax.ParseTemplate(file.Text, file.Path, hcl.InitialPos)

@@ -34,7 +34,11 @@ func Read(files source.FS, dir string) (*Module, error) {
 	var faults []error
 	for i, name := range slices.Concat(primaries, overrides) {
 		isOverride := i >= len(primaries)
-		faults = append(faults, module.addFile(files, filepath.Join(dir, name), isOverride))
+		err := module.addFile(files, filepath.Join(dir, name), isOverride)
+		faults = append(faults, err)
+		if errors.Is(err, source.ErrOverLimit) {
+			break
+		}
 	}
 	if err := errors.Join(faults...); err != nil {
 		return nil, err
@@ -52,6 +56,9 @@ func (m *Module) addFile(files source.FS, path string, isOverride bool) error {
 		return err
 	}
 	body, err := m.parseConfiguration(file)
+	if errors.Is(err, source.ErrOverLimit) {
+		return err // It quotes nothing.
+	}
 	if fault, ok := errors.AsType[*source.Error](err); ok && file.IsOutside {
 		return &source.Error{Path: fault.Path, Line: fault.Line, Cause: "it does not parse, and is not quoted as it is outside the repository"}
 	}
@@ -59,7 +66,13 @@ func (m *Module) addFile(files source.FS, path string, isOverride bool) error {
 		return err
 	}
 	m.Files[file.Path] = file
-	return m.declareAll(body, isOverride)
+	if err := m.declareAll(body, isOverride); err != nil {
+		return err
+	}
+	if len(m.Declarations) > MaxBlocks {
+		return file.Range(0, 0).OverLimitf("it passes the limit of %d blocks for one deployment", MaxBlocks)
+	}
+	return nil
 }
 
 // classify picks the configuration files among sorted names.

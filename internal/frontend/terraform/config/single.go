@@ -21,19 +21,20 @@ func ParseFile(file *source.File) (*Module, error) {
 
 // ParseJSON parses any file in HCL's JSON syntax. labelCounts has the members that are blocks, and the rest are arguments.
 func ParseJSON(file *source.File, labelCounts map[string]int) (*hclsyntax.Body, error) {
-	members, err := parseJSONObject(file)
+	json := jsonFile{File: file, budget: &source.Budget{}}
+	members, err := parseJSONObject(file, json.budget)
 	if err != nil {
 		return nil, err
 	}
 	body := &hclsyntax.Body{Attributes: hclsyntax.Attributes{}}
 	for _, m := range members {
 		if labels, isBlock := labelCounts[m.name]; isBlock {
-			body.Blocks = append(body.Blocks, jsonFile{File: file}.blocks(headerOf(m, labels), m.value)...)
+			body.Blocks = append(body.Blocks, json.blocks(headerOf(m, labels), m.value)...)
 			continue
 		}
 		body.Attributes[m.name] = &hclsyntax.Attribute{
-			Name: m.name, Expr: jsonFile{File: file}.expression(m.value, false), SrcRange: hcl.RangeBetween(m.key.Range(), m.value.Range()),
+			Name: m.name, Expr: json.expression(m.value, false), SrcRange: hcl.RangeBetween(m.key.Range(), m.value.Range()),
 		}
 	}
-	return body, nil
+	return body, json.budget.Check(file.Range(0, 0))
 }

@@ -66,7 +66,7 @@ type File struct {
 }
 
 // read returns a file with its Fault, if it has one. Nobody named the file, so that is no error.
-func read(files source.FS, path string) *File {
+func read(files source.FS, path string, budget *source.Budget) *File {
 	file := &File{Source: source.New(path, nil), HoldsSecrets: nameOf(stem(path)).hasAny(secretWords)}
 	text, err := files.Read(path)
 	if err == nil && IsEncrypted(text) {
@@ -75,7 +75,7 @@ func read(files source.FS, path string) *File {
 	}
 	values := map[string]hclsyntax.Expression{}
 	if err == nil {
-		err = config.ParseVarFile(text, values)
+		err = config.ParseVarFile(text, values, budget)
 	}
 	if err != nil {
 		file.Fault = describe(err)

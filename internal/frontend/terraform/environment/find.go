@@ -47,6 +47,8 @@ type layout struct {
 	backendPaths map[string][]string
 	// byPath has the files that were read.
 	byPath map[string]*File
+	// parsed counts all the files that are read, since they stay in memory.
+	parsed source.Budget
 }
 
 // Find returns the environments of a root module, in no particular order. It returns none if no file lies with
@@ -153,7 +155,7 @@ func (l *layout) readFiles(dir string, entries []fs.DirEntry) []*File {
 
 func (l *layout) read(path string) *File {
 	if l.byPath[path] == nil {
-		l.byPath[path] = read(l.files, path)
+		l.byPath[path] = read(l.files, path, &l.parsed)
 	}
 	return l.byPath[path]
 }
@@ -229,7 +231,7 @@ func (l *layout) variablesOf(files []*File) map[string]bool {
 // are if the only other one overrides them, or if they name a stage that no other has and all override that.
 func (l *layout) hasDefaultEnvironment(environments []Environment) bool {
 	for _, path := range l.root.VarFiles {
-		for variable, value := range read(l.files, path).Values {
+		for variable, value := range read(l.files, path, &l.parsed).Values {
 			isKept := func(in Environment) bool { return !l.variablesOf(in.Files)[variable] }
 			if slices.ContainsFunc(environments, isKept) {
 				continue

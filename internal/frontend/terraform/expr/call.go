@@ -12,6 +12,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/funcs"
+	"github.com/rolecall/rolecall/internal/source"
 )
 
 func (e *Evaluator) call(expr *hclsyntax.FunctionCallExpr, scope *Scope) cty.Value {
@@ -135,6 +136,10 @@ func (e *Evaluator) applyLibrary(name string, args []cty.Value) cty.Value {
 	f, ok := funcs.Lookup(name)
 	if !ok {
 		return e.applyFile(name, args)
+	}
+	if weight, isDecoder := stepsPerDecodedToken[name]; isDecoder && len(args) == 1 {
+		text, _ := stringOf(args[0])
+		e.spend(weight * source.CountTokens([]byte(text)))
 	}
 	result := e.invoke(f, args)
 	if isSequence(result) || IsMapping(result) {

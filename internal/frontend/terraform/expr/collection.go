@@ -180,13 +180,18 @@ func allCertain(elements []Element) bool {
 func (e *Evaluator) inspect(v cty.Value) (hasHole, ok bool) {
 	search := holeSearch{room: maxItems}
 	search.visit(v)
-	return search.found, e.spend(maxItems-search.room) && search.room >= 0
+	// A set is sorted each time that it is gone through.
+	const stepsPerSetMember = 20
+	steps := maxItems - search.room + search.setMembers*stepsPerSetMember
+	return search.found, e.spend(steps) && search.room >= 0
 }
 
 // A holeSearch looks through a value for holes, until it runs out of room.
 type holeSearch struct {
 	room  int
 	found bool
+	// setMembers counts the values in sets.
+	setMembers int
 }
 
 func (s *holeSearch) visit(v cty.Value) {
@@ -205,6 +210,9 @@ func (s *holeSearch) visit(v cty.Value) {
 	}
 	if !isCollection(v) {
 		return
+	}
+	if v.Type().IsSetType() {
+		s.setMembers += v.LengthInt()
 	}
 	hasKeys := IsMapping(v)
 	for key, item := range v.Elements() {

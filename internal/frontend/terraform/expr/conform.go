@@ -20,6 +20,9 @@ func (e *Evaluator) Conform(v cty.Value, want cty.Type, defaults *typeexpr.Defau
 		switch {
 		case want.IsPrimitiveType():
 			if text, ok := Text(v); ok && partial.Known(text) {
+				if want == cty.String {
+					return cty.StringVal(text) // That spares cty's slow way of writing a number.
+				}
 				if converted, err := convert.Convert(v, want); err == nil {
 					return converted
 				}

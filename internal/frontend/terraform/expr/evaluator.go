@@ -29,6 +29,9 @@ const (
 // bytesPerStep is how much text can be made for one of maxSteps.
 const bytesPerStep = 16
 
+// stepsPerDecodedToken has the functions whose work goes by the text that they parse, and not by their result's length.
+var stepsPerDecodedToken = map[string]int{"jsondecode": 1, "csvdecode": 1, "yamldecode": 4}
+
 // stringTooLong is what the host is told when maxString is passed.
 const stringTooLong = "a string is longer than 8 MB"
 

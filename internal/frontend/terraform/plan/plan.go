@@ -13,6 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/source"
 )
@@ -151,6 +152,9 @@ func Parse(file *source.File) (*Plan, error) {
 		return nil, &source.Error{Path: file.Path, Cause: "this is the log of `plan -json`, not a plan: " +
 			"use `terraform plan -out=tfplan`, then `terraform show -json tfplan`"}
 	}
+	if err := checkValues(file); err != nil {
+		return nil, err
+	}
 	blank := blanked(file)
 	start := max(jsonStart(file.Text), 0)
 	text := file.Text
@@ -175,7 +179,26 @@ func Parse(file *source.File) (*Plan, error) {
 			Path: file.Path, Cause: "this is a state, not a plan: give `show -json` the file that `plan -out` saved",
 		}
 	}
-	return d.plan(blank), nil
+	p := d.plan(blank)
+	if len(p.Instances) > config.MaxBlocks {
+		return nil, blank.Range(0, 0).OverLimitf("the plan has more than the limit of %d instances", config.MaxBlocks)
+	}
+	return p, nil
+}
+
+// maxValues is more than a real plan has at the limit of its size.
+const maxValues = 5_000_000
+
+// checkValues counts a value for each comma and each opening bracket.
+func checkValues(file *source.File) error {
+	values := 0
+	for _, sign := range []string{",", "{", "["} {
+		values += bytes.Count(file.Text, []byte(sign))
+	}
+	if values > maxValues {
+		return file.Range(0, 0).OverLimitf("the plan has more than the limit of %d million values", maxValues/1_000_000)
+	}
+	return nil
 }
 
 // decodingError quotes nothing of the file.

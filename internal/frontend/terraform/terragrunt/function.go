@@ -184,7 +184,7 @@ func (c call) readVarFile(name string) cty.Value {
 		return c.unreadable(err)
 	}
 	assignments := map[string]hclsyntax.Expression{}
-	if err := config.ParseVarFile(text, assignments); err != nil {
+	if err := config.ParseVarFile(text, assignments, &source.Budget{}); err != nil {
 		return c.unreadable(err)
 	}
 	values := map[string]cty.Value{}

@@ -127,7 +127,7 @@ func (g *generation) write(label, name string, contents setting) {
 // isReadable reports whether a generated file parses, and all that it declares has a known name.
 func isReadable(file *source.File, isVarFile bool) bool {
 	if isVarFile {
-		return config.ParseVarFile(file, map[string]hclsyntax.Expression{}) == nil
+		return config.ParseVarFile(file, map[string]hclsyntax.Expression{}, &source.Budget{}) == nil
 	}
 	module, err := config.ParseFile(file)
 	return err == nil && !slices.ContainsFunc(module.Declarations, func(d *config.Declaration) bool { return !partial.Known(d.Key) })

@@ -1,0 +1,42 @@
+package analysis
+
+import (
+	"fmt"
+
+	"github.com/rolecall/rolecall/internal/model"
+)
+
+// A list of policies times the instances that have it can make any number of grants, and each need is weighed
+// against all the grants of its role.
+const (
+	maxGrants    = 200_000
+	maxWeighings = 5_000_000
+)
+
+// dropGrantsOverLimit leaves a deployment with too many grants none at all. Its roles then count as defined
+// elsewhere, whereas with only some of their grants they would be said to lack the others.
+func (b builder) dropGrantsOverLimit() {
+	if len(b.Grants) <= maxGrants {
+		return
+	}
+	last := b.Grants[maxGrants].By.Block
+	b.Grants = nil
+	b.Deployment.Skip(model.Unchecked{
+		Kind: model.OverLimit, Address: last.Address, At: last.At,
+		Reason: fmt.Sprintf("it passes the limit of %d roles and policies for one deployment, so none was checked", maxGrants),
+	})
+}
+
+// canWeigh counts the work of judging a need, and lists the need as unchecked if that passes the limit.
+func (x judge) canWeigh(need *Need, grants []*Grant) bool {
+	x.weighings += len(need.Actions) * len(grants)
+	if x.weighings <= maxWeighings {
+		return true
+	}
+	block := need.Resource.Block
+	x.Deployment.Skip(model.Unchecked{
+		Kind: model.OverLimit, Address: block.Address, At: block.At,
+		Reason: fmt.Sprintf("its needs were not judged: the limit is %d million pairs of an action and a policy", maxWeighings/1_000_000),
+	})
+	return false
+}

@@ -107,3 +107,10 @@ func (j *Judgement) weighOrderOfAll(grants []*Grant) {
 func (j Judgement) IsInCycle() bool {
 	return slices.ContainsFunc(j.Late, func(grant *Grant) bool { return grant.WaitsFor(j.Resource) })
 }
+
+// IsSurelyInCycle is IsInCycle without what is only assumed of the modules that were not read.
+func (j Judgement) IsSurelyInCycle() bool {
+	return slices.ContainsFunc(j.Late, func(grant *Grant) bool {
+		return grant.WaitsFor(j.Resource) && grant.By.Block.UnreadBetween(j.Resource.Block) == nil
+	})
+}

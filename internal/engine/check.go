@@ -3,9 +3,7 @@ package engine
 import (
 	"context"
 	"maps"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
@@ -136,8 +134,7 @@ func (o CheckOptions) keeps(finding model.Finding) bool {
 
 // readsAllCallers reports whether the paths are searched widely enough to find every caller of a file's module.
 func (e *Engine) readsAllCallers(file string) bool {
-	isInstalled := strings.Contains(filepath.ToSlash(file), ".terraform/")
-	if !e.options.Recursive || isInstalled {
+	if !e.options.Recursive {
 		return false
 	}
 	return slices.ContainsFunc(e.options.Paths, func(path string) bool { return repository.Inside(file, path) })

@@ -97,7 +97,7 @@ func (c *Configuration) foretoldDenials(incidents []*incident) []Upcoming {
 		}
 		actions := slices.Clone(finding.Actions)
 		for _, in := range incidents {
-			if observed.BlockOf(in.Address) == finding.Address || in.Block == placeOf(finding.At) {
+			if observed.BlockOf(in.Address) == finding.Address || in.Block == placeOf(finding.InModule().At) {
 				actions = without(actions, in.action)
 			}
 		}

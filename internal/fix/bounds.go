@@ -47,7 +47,7 @@ func (b *bounds) resolve(path string) string {
 // forbids says why a block's file may not be edited, or "" if it may.
 func (b *bounds) forbids(block *deploy.Block, file *source.File) string {
 	path := b.resolve(file.Path)
-	if isInstalled(block) || isInToolFolder(path) {
+	if file.Remote != "" || isInstalled(block) || isInToolFolder(path) {
 		return file.Path + " is a copy that a tool keeps"
 	}
 	if !slices.ContainsFunc(b.checked, func(checked string) bool { return b.holds(checked, path) }) {

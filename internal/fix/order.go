@@ -133,7 +133,7 @@ func (p *planner) cycleInAnyCall(r *root, at site, after []string) *refusal {
 func (p *planner) cycle(r *root, holder *deploy.Block, after []string) *refusal {
 	for _, earlier := range r.siblings(holder, after) {
 		if chain := p.chain(r, earlier, holder); chain != nil {
-			return &refusal{from: earlier, cycle: chain}
+			return cycleRefusal(earlier, chain)
 		}
 	}
 	return nil

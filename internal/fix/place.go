@@ -30,12 +30,16 @@ func (p *planner) order(r *root, user *deploy.Block, grants []*deploy.Block, set
 	}
 	var first *refusal
 	for _, place := range placements(r, user, grants, settle) {
+		if writtenAt(place.holder).At.IsRemote() {
+			first = cmp.Or(first, inRemoteModule)
+			continue
+		}
 		refused := p.tryPlacement(r, place, settle && writtenAt(place.holder).Language == deploy.Terraform)
 		if refused == nil {
 			return nil
 		}
 		// A change that the user can make helps more than a cycle.
-		if first == nil || (first.cycle != nil && refused.cycle == nil) {
+		if first == nil || first == inRemoteModule || (first.cycle != nil && refused.cycle == nil) {
 			first = refused
 		}
 	}

@@ -185,10 +185,12 @@ func without(blocks, others []*deploy.Block) []*deploy.Block {
 // backwards refuses a grant that waits for its own user.
 func (p *planner) backwards(r *root, user, grant *deploy.Block) *refusal {
 	if chain := grant.Chain(user); chain != nil {
-		return &refusal{from: grant, cycle: chain, inherent: true}
+		refused := cycleRefusal(grant, chain)
+		refused.inherent = true
+		return refused
 	}
 	if chain := p.chain(r, grant, user); chain != nil {
-		return &refusal{from: grant, cycle: chain}
+		return cycleRefusal(grant, chain)
 	}
 	return nil
 }

@@ -15,6 +15,8 @@ type refusal struct {
 	// cycle is how from waits already for the block that should wait for it.
 	from  *deploy.Block
 	cycle []deploy.Edge
+	// unread is a module that was not read, if the cycle is only assumed to pass through it.
+	unread *deploy.Block
 	// inherent says that the grant itself waits for its user, and elsewhere names another root that has the cycle.
 	inherent  bool
 	elsewhere string
@@ -22,6 +24,18 @@ type refusal struct {
 	change, obstacle string
 	// moduleCannotWait says that the obstacle is to depends_on on a module call.
 	moduleCannotWait bool
+}
+
+// inRemoteModule is the refusal of a change that only the module's author can make, as the finding's own remedy says.
+var inRemoteModule = &refusal{}
+
+// cycleRefusal takes a chain by which from waits for the block that should wait for it.
+func cycleRefusal(from *deploy.Block, chain []deploy.Edge) *refusal {
+	refused := &refusal{from: from, cycle: chain, unread: deploy.FirstUnread(chain)}
+	if to := chain[len(chain)-1].To; from.WaitsFor(to) {
+		refused.unread = from.UnreadBetween(to)
+	}
+	return refused
 }
 
 const splitAdvice = "Move the statements that refer to this resource into a second policy, " +
@@ -32,6 +46,8 @@ func (r *refusal) remedy(finding *model.Finding) string {
 	own := finding.Remedy
 	knowsOfCycle := slices.ContainsFunc(finding.Repairs, func(repair model.Repair) bool { return repair.IsCycle })
 	switch {
+	case r.unread != nil:
+		return own + " --fix leaves it, since " + r.unread.Address + " was not read, and lies between the two: add --fetch-modules."
 	case r.inherent && knowsOfCycle:
 		return own + " The cycle: " + r.loop() + "."
 	case r.inherent:

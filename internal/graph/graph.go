@@ -205,7 +205,7 @@ func (b *builder) order(s *Subject, user *User) {
 		if order.State == "" && !user.Block.WaitsFor(grant) {
 			continue
 		}
-		if order.State == Missing && grant.WaitsFor(user.Block) {
+		if order.State == Missing && grant.WaitsFor(user.Block) && grant.UnreadBetween(user.Block) == nil {
 			order.State = Circular
 		}
 		order.Grant = grant

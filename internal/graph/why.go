@@ -36,6 +36,8 @@ type Answer struct {
 	Later, Earlier *deploy.Block
 	// Chain is empty if it does not. Reverse is then the chain by which Earlier waits for Later, if there is one.
 	Chain, Reverse []Hop
+	// Unread is the module that was not read, if Reverse is only assumed to pass through it.
+	Unread *deploy.Block
 	// Shared are the last resources that both wait for, when neither waits for the other.
 	Shared []*deploy.Block
 	// Part are the last resources of Earlier, a module, that Later does wait for.
@@ -50,6 +52,7 @@ func Why(later, earlier *deploy.Block) Answer {
 	}
 	answer.Reverse = hops(earlier, later)
 	if answer.Reverse != nil {
+		answer.Unread = earlier.UnreadBetween(later)
 		return answer
 	}
 	theirs := map[*deploy.Block]bool{}

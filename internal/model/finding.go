@@ -28,7 +28,9 @@ type Finding struct {
 	Address    string
 	Instances  []string
 	At         source.Range
-	Message    string
+	// Inner is the place in a remote module, if At is the call of that module. It is then the first of Related too.
+	Inner   source.Range
+	Message string
 	// Symptom is the error that the deployment would end with, if that is known.
 	Symptom string
 	Remedy  string
@@ -51,6 +53,16 @@ type Finding struct {
 	Fixable bool
 	// Edits are that change. Findings that share a change each hold it.
 	Edits []source.Edit
+}
+
+// InModule returns a finding that is placed on the call of a remote module as it is inside the module. Any other is unchanged.
+func (f Finding) InModule() Finding {
+	if f.Inner.File != nil {
+		f.At = f.Inner
+		f.Inner = source.Range{}
+		f.Related = f.Related[1:]
+	}
+	return f
 }
 
 // A Related is another place that a finding involves.

@@ -103,7 +103,7 @@ func isSameDefect(a, b Finding) bool {
 // mergeUnchecked keeps one entry of each kind for each place.
 func mergeUnchecked(all []Unchecked) []Unchecked {
 	comparePlaces := func(a, b Unchecked) int {
-		return cmp.Or(compareRanges(a.At, b.At), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(compareRanges(a.At, b.At), compareRanges(a.Inner, b.Inner), cmp.Compare(a.Kind, b.Kind))
 	}
 	slices.SortStableFunc(all, func(a, b Unchecked) int {
 		return cmp.Or(comparePlaces(a, b), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Reason, b.Reason))

@@ -17,7 +17,9 @@ type Unchecked struct {
 	Kind    UncheckedKind
 	Address string
 	At      source.Range
-	Reason  string
+	// Inner is the place in a remote module, if At is the call of that module.
+	Inner  source.Range
+	Reason string
 }
 
 // An UncheckedKind groups what is unchecked by what the user can do about it.

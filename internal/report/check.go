@@ -3,10 +3,12 @@ package report
 import (
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 	"github.com/rolecall/rolecall/internal/text/term"
@@ -79,7 +81,7 @@ func (c Check) caveats() string {
 func fullText(f model.Finding, namer *repository.Namer) string {
 	lines := []string{f.Address + ": " + f.Message}
 	for _, r := range f.Related {
-		lines = append(lines, fmt.Sprintf("See %s:%d: %s %s", namer.Name(r.At.Path()), r.At.Line(), r.Address, r.Message))
+		lines = append(lines, fmt.Sprintf("See %s:%d: %s %s", fileName(namer, r.At), r.At.Line(), r.Address, r.Message))
 	}
 	if len(f.Environments) > 0 {
 		lines = append(lines, environmentsLabel+environmentsOf(f))
@@ -116,4 +118,12 @@ func byFix(f model.Finding) string {
 		return " `rolecall check --fix` makes this change."
 	}
 	return ""
+}
+
+// fileName leaves as it is the name of a file that is named after its remote module, and so is in no checkout.
+func fileName(namer *repository.Namer, at source.Range) string {
+	if name := filepath.ToSlash(at.Path()); at.IsRemote() && strings.HasPrefix(name, at.File.Remote+"/") {
+		return name
+	}
+	return namer.Name(at.Path())
 }

@@ -87,7 +87,7 @@ func (p checkPage) source(at source.Range, remark string) markup {
 		text = plain(before) + el("mark", plain(fault)) + plain(after)
 	}
 	return el(`figure class="source"`,
-		el("figcaption", el(`span class="place"`, plain(placeName(p.namer.Name(at.Path()), at.Line()))), el("span", prose(remark))),
+		el("figcaption", el(`span class="place"`, plain(placeName(fileName(p.namer, at), at.Line()))), el("span", prose(remark))),
 		el("pre", text))
 }
 

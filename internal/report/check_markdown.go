@@ -44,7 +44,7 @@ func markdownFinding(f model.Finding, namer *repository.Namer) string {
 	}
 	m.block("%s", markdownProse(f.Message))
 	items := listOf(f.Related[:min(len(f.Related), mostRelated)], func(r model.Related) string {
-		return markdownCode(placeName(namer.Name(r.At.Path()), r.At.Line())) + ": " + markdownProse(r.Address+" "+r.Message)
+		return markdownCode(placeName(fileName(namer, r.At), r.At.Line())) + ": " + markdownProse(r.Address+" "+r.Message)
 	})
 	if more := len(f.Related) - mostRelated; more > 0 {
 		items = append(items, fmt.Sprintf("…and %d more", more))

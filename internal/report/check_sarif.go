@@ -47,7 +47,7 @@ func (s sarifWriter) text(text string) sarifText {
 func (s sarifWriter) invocation(c Check) sarifInvocation {
 	notes := []sarifNotification{}
 	for _, fault := range c.Errors {
-		at := &sarifPhysical{s.artifact(fault.Path), sarifRegion{StartLine: fault.Line}}
+		at := &sarifPhysical{sarifFile(s.namer.Name(fault.Path)), sarifRegion{StartLine: fault.Line}}
 		notes = append(notes, sarifNotification{"error", s.text(fault.Cause), []sarifLocation{{Physical: at}}})
 	}
 	for _, u := range c.Unchecked {
@@ -83,7 +83,7 @@ func (s sarifWriter) result(f model.Finding, fingerprint string) sarifResult {
 func (s sarifWriter) changes(edits []source.Edit) []sarifChange {
 	var changes []sarifChange
 	for _, edit := range edits {
-		artifact := s.artifact(edit.Path())
+		artifact := sarifFile(s.namer.Name(edit.Path()))
 		i := slices.IndexFunc(changes, func(c sarifChange) bool { return c.Artifact == artifact })
 		if i < 0 {
 			i = len(changes)
@@ -100,14 +100,14 @@ func (s sarifWriter) location(address string, at source.Range) sarifLocation {
 		location.Logical = []sarifLogical{{term.Safe(address)}}
 	}
 	if at.File != nil {
-		location.Physical = &sarifPhysical{s.artifact(at.Path()), regionOf(at)}
+		location.Physical = &sarifPhysical{sarifFile(fileName(s.namer, at)), regionOf(at)}
 	}
 	return location
 }
 
-func (s sarifWriter) artifact(path string) sarifArtifact {
+func sarifFile(name string) sarifArtifact {
 	// A colon in the first step would make that a scheme.
-	uri := strings.ReplaceAll((&url.URL{Path: s.namer.Name(path)}).EscapedPath(), ":", "%3A")
+	uri := strings.ReplaceAll((&url.URL{Path: name}).EscapedPath(), ":", "%3A")
 	return sarifArtifact{URI: uri, Base: "%SRCROOT%"}
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 	"github.com/rolecall/rolecall/internal/text/term"
 )
 
@@ -60,6 +61,9 @@ func Excerpt(at source.Range) string {
 	}
 	before, after := around(at)
 	line := slices.Concat(before, after)
+	if mayHoldCredentials(string(line)) {
+		return ""
+	}
 	if len(line) <= sourceWidth {
 		return string(line)
 	}
@@ -75,6 +79,16 @@ func Excerpt(at source.Range) string {
 		text += "…"
 	}
 	return text
+}
+
+var (
+	sourceWithUserOrQuery = lazy.Regexp(`\bsource\b.*(://[^/\s]*@|[?&][\w-]+=)`)
+	harmlessInSource      = lazy.Regexp(`://git@|[?&](ref|version|depth|archive)=`)
+)
+
+// mayHoldCredentials recognises a module's source address that has a user, or a parameter such as sshkey.
+func mayHoldCredentials(line string) bool {
+	return strings.Contains(line, "source") && sourceWithUserOrQuery().MatchString(harmlessInSource().ReplaceAllString(line, ""))
 }
 
 // around splits a line where a range starts. Of a long line it returns only a little more than an excerpt can show.

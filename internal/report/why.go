@@ -25,6 +25,10 @@ func WhyText(w io.Writer, answer graph.Answer) error {
 	case answer.Chain != nil:
 		fmt.Fprintf(t, "%s %s %s.\n", later, t.palette.Green("waits for"), earlier)
 		t.hops(answer.Chain)
+	case answer.Unread != nil:
+		fmt.Fprintf(t, "%s %s %s. Whether it comes first turns on %s, which was not read.\n",
+			later, t.palette.Red("does not wait for"), earlier, term.Safe(answer.Unread.Address))
+		t.hops(answer.Reverse)
 	case answer.Reverse != nil:
 		fmt.Fprintf(t, "%s %s %s. It comes first, so to wait would be a cycle.\n", later, t.palette.Red("does not wait for"), earlier)
 		t.hops(answer.Reverse)

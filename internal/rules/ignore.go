@@ -5,6 +5,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/ignore"
 	"github.com/rolecall/rolecall/internal/text/phrase"
@@ -14,6 +15,9 @@ import (
 // callers are merged, since a comment on one call speaks for no other.
 func applyIgnores(deployment *deploy.Deployment, result *model.Result) {
 	byFile := map[*source.File][]*deploy.Block{}
+	if call := deployment.RemoteSource; call != nil {
+		byFile[call.Extent.File] = []*deploy.Block{call}
+	}
 	for _, block := range deployment.Blocks {
 		if file := block.Extent.File; file != nil {
 			byFile[file] = append(byFile[file], block)
@@ -38,8 +42,29 @@ func applyIgnores(deployment *deploy.Deployment, result *model.Result) {
 		for block := deployment.Block(f.Address); block != nil; block = block.Module {
 			places = append(places, block.Extent)
 		}
+		if call := deployment.RemoteSource; call != nil {
+			places = append(places, call.Extent)
+		}
 		return places
 	})
+	excuseUnjudged(deployment, result)
+}
+
+// excuseUnjudged counts as used the comments that are somebody else's, and those on a call that was not read in full,
+// which a run that has the module may need.
+func excuseUnjudged(deployment *deploy.Deployment, result *model.Result) {
+	holdsUnread := map[source.Range]bool{}
+	for _, unread := range seq.Filter(deployment.Blocks, (*deploy.Block).IsUnreadModule) {
+		for call := unread; call != nil; call = call.Module {
+			holdsUnread[call.Extent] = true
+		}
+	}
+	for i, on := range result.Ignores {
+		mayBeNeeded := holdsUnread[on.Extent] && slices.Contains(RuleNames(), on.Rule)
+		if on.At.IsRemote() || mayBeNeeded {
+			result.Ignores[i].Used = true
+		}
+	}
 }
 
 // A line is one of a file's, counted from 1.

@@ -22,7 +22,7 @@ var missingGrant = newRule(model.MissingGrant, func(p *pass) {
 		})
 		// One finding for each actor, since one new statement or policy mends all that it lacks.
 		for _, needs := range seq.GroupBy(refused, func(need analysis.Judgement) string { return whoAsks(need.Need) }) {
-			p.report(user.Block, whoAsks(needs[0].Need), missingFinding(p.index, needs))
+			p.report(user.Block, whoAsks(needs[0].Need), missingFinding(p.input, needs))
 		}
 	}
 	if p.Reusable {
@@ -55,7 +55,8 @@ func refusalFinding(need analysis.Judgement) model.Finding {
 }
 
 // missingFinding reports all that one actor is refused for a block. The gravest need speaks for the rest.
-func missingFinding(index *analysis.Index, needs []analysis.Judgement) model.Finding {
+func missingFinding(in *input, needs []analysis.Judgement) model.Finding {
+	index := in.index
 	lead := slices.MaxFunc(needs, func(a, b analysis.Judgement) int { return cmp.Compare(refusalSeverity(a), refusalSeverity(b)) })
 	finding := refusalFinding(lead)
 	finding.Phases = phasesOf(needs...)
@@ -88,6 +89,9 @@ func missingFinding(index *analysis.Index, needs []analysis.Judgement) model.Fin
 	default:
 		finding.Message = fmt.Sprintf("No policy allows %s %s.", who, asked)
 		finding.Remedy = allowRemedy(lead, lacking, nearest.Message)
+		if holder := remoteHolder(in, lead); holder != nil {
+			finding.Remedy = remoteGrantRemedy(in, lead.Resource.Block, holder, finding.Actions, lacking)
+		}
 	}
 	finding.Message += " " + whatIsRefused(lead.Need)
 	if hasNearest {

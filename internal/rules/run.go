@@ -64,6 +64,7 @@ func Run(index *analysis.Index, options Options) model.Result {
 	}
 	listUnchecked(in, &result)
 	applyIgnores(in.Deployment, &result)
+	placeOnCalls(in, &result)
 	result.Tidy()
 	return result
 }

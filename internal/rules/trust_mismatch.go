@@ -49,6 +49,7 @@ func mismatchFinding(need analysis.Judgement) model.Finding {
 			strings.Join(need.Actions, " and "), wanted)
 	}
 	finding.Message += " " + whatIsRefused(need.Need)
+	finding.Remedy += remoteTrustAdvice(role)
 	if holder, at := document.Locate(firstTrusted); at != role.At {
 		finding.Related = append(finding.Related, model.Related{Address: holder.Address, At: at, Message: "is its trust policy"})
 	}

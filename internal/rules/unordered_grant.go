@@ -156,15 +156,16 @@ func orderFinding(in *input, user *analysis.User, needs []lateNeed) model.Findin
 		}
 	}
 	finding.Phases = phasesOf(judgements...)
+	isCycle := lead.IsSurelyInCycle()
 	finding.Repairs = []model.Repair{{
 		Root:    in.Path,
 		User:    user.Block.Address,
 		After:   addressesOf(awaited),
 		Wait:    mustPropagate,
-		IsCycle: lead.IsInCycle(),
+		IsCycle: isCycle,
 	}}
 
-	if lead.IsInCycle() {
+	if isCycle {
 		finding.Message = fmt.Sprintf("%s %s, but waits for this resource, and so always comes after it. %s.",
 			phrase.Brief(addressesOf(lead.Late), "and"), whatItGives(lead.Judgement), whatHappens(lead.Need))
 		finding.Remedy = user.Block.Traits().OrderKeyword + " would be a cycle. Move the statements that refer to this resource " +

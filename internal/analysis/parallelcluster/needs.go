@@ -3,7 +3,6 @@ package parallelcluster
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/rolecall/rolecall/internal/analysis"
 	"github.com/rolecall/rolecall/internal/model"
@@ -144,9 +143,9 @@ func (a *advisor) Undecided(need *analysis.Need) model.Unchecked {
 	return a.unchecked(question + " turns on unknown values, or on a policy that was not read")
 }
 
-// callSite is a block's own line or, inside a module that init has installed, that module's call.
+// callSite is a block's own line or, inside a remote module, that module's call.
 func callSite(block *deploy.Block) source.Range {
-	for block.Module != nil && strings.Contains(strings.ReplaceAll(block.At.Path(), `\`, "/"), ".terraform/modules/") {
+	for block.Module != nil && block.At.IsRemote() {
 		block = block.Module
 	}
 	return block.At

@@ -72,6 +72,7 @@ func (b *Baseline) Encode() ([]byte, error) {
 
 // Filter returns the findings that are new, and counts the entries within the scope that no finding is left for.
 func (b *Baseline) Filter(findings []model.Finding, scope Scope) (fresh []model.Finding, stale int) {
+	b.moveToCalls(findings)
 	fresh, unused := b.match(findings)
 	// An entry whose finding has only grown is shown as that finding.
 	grown := map[site]bool{}
@@ -86,6 +87,7 @@ func (b *Baseline) Filter(findings []model.Finding, scope Scope) (fresh []model.
 // Accept records findings. They replace the entries that the run could have found, and the others stay, so that
 // nothing is lost by a run over a part of an estate, or with fewer flags, or that could not read everything.
 func (b *Baseline) Accept(findings []model.Finding, scope Scope) {
+	b.moveToCalls(findings)
 	run := newView(scope, b.namer)
 	kept := map[string][]entry{}
 	for _, e := range b.entries {

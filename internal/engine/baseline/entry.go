@@ -51,7 +51,7 @@ func entryFor(f model.Finding, namer *repository.Namer) entry {
 	for i, r := range f.Related {
 		related[i] = local(r.Address)
 	}
-	line, _, _ := strings.Cut(string(f.At.Bytes()), "\n")
+	line, _, _ := strings.Cut(string(f.InModule().At.Bytes()), "\n")
 	return entry{
 		site:     site{Path: file, Block: local(f.Address), Rule: f.Rule, Text: digest(strings.Join(strings.Fields(line), ""), 4)},
 		Severity: f.Severity.String(), Actions: sorted(f.Actions), Related: sorted(related), InEnvironment: f.InEnvironment,

@@ -143,7 +143,8 @@ func (s *Settings) Apply(result *model.Result) int {
 		if severity, ok := s.severities[f.Rule]; ok {
 			f.Severity = severity
 		}
-		if f.Severity != 0 && !s.Excludes(f.At.Path()) {
+		isExcluded := s.Excludes(f.At.Path()) || s.Excludes(f.Inner.Path())
+		if f.Severity != 0 && !isExcluded {
 			kept = append(kept, f)
 		}
 	}

@@ -160,6 +160,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	if err := root.openStacks(); err != nil {
 		return nil, err
 	}
+	root.RemoteSource = root.remoteSource()
 	root.Backend = root.backend()
 	root.RunAs = root.unitRole()
 	root.Requirement = root.requirement

@@ -34,6 +34,9 @@ type Deployment struct {
 	// RunAs is Terragrunt's iam_role, or nil. It has the arguments of a provider that assumes that role, and is not
 	// among Blocks. Terraform starts with the role's credentials.
 	RunAs *Resource
+	// RemoteSource stands for the call of a root module that is remote, as a Terragrunt unit's can be, or is nil.
+	// It is not among Blocks.
+	RemoteSource *Block
 	// Requirement tells a provider's version, by the last part of its source address. It is nil in a template.
 	Requirement func(provider string) Requirement
 	// UnreadFile is a configuration file that was left out, and so may hold any grant, or "".

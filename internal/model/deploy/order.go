@@ -41,6 +41,10 @@ func (b *Block) MayWaitFor(other *Block) bool {
 
 // Chain returns a shortest run of edges by which b waits for other, or nil.
 func (b *Block) Chain(other *Block) []Edge {
+	return b.chainAvoiding(other, func(*Block) bool { return false })
+}
+
+func (b *Block) chainAvoiding(other *Block, isAvoided func(*Block) bool) []Edge {
 	type step struct {
 		edge     Edge
 		previous int
@@ -58,7 +62,7 @@ func (b *Block) Chain(other *Block) []Edge {
 				slices.Reverse(chain)
 				return chain
 			}
-			if !seen[edge.To] && edge.To.Depth() > floor {
+			if !seen[edge.To] && edge.To.Depth() > floor && !isAvoided(edge.To) {
 				seen[edge.To] = true
 				steps = append(steps, step{edge, i})
 			}

@@ -11,6 +11,9 @@ inputs:
   args:
     description: Further arguments for `rolecall check`, such as `--fail-on warning`. Quote one that has a space.
     default: ""
+  fetch-modules:
+    description: Whether to download remote modules, and cache them for up to a week. A private registry needs its TF_TOKEN_ variable.
+    default: "true"
 
 outputs:
   sarif:
@@ -33,6 +36,18 @@ runs:
     - name: Build rolecall
       shell: bash
       run: GOBIN="$RUNNER_TEMP/rolecall-bin" GOWORK=off CGO_ENABLED=0 go -C "$GITHUB_ACTION_PATH" install ./cmd/rolecall
+    # The week is in the key, so that a constraint or a branch is looked up again.
+    - id: week
+      if: inputs.fetch-modules == 'true'
+      shell: bash
+      run: date -u +week=%G-%V >>"$GITHUB_OUTPUT"
+    - id: cache
+      if: inputs.fetch-modules == 'true'
+      uses: actions/cache/restore@v4
+      with:
+        path: ${{ runner.temp }}/rolecall-cache
+        key: rolecall-${{ steps.week.outputs.week }}-${{ hashFiles('**/*.tf', '**/*.tofu', '**/*.hcl') }}
+        restore-keys: rolecall-${{ steps.week.outputs.week }}-
     - name: Check
       id: check
       shell: bash
@@ -40,9 +55,12 @@ runs:
       env:
         ROLECALL_PATHS: ${{ inputs.paths }}
         ROLECALL_ARGS: ${{ inputs.args }}
+        ROLECALL_FETCH_MODULES: ${{ inputs.fetch-modules }}
+        ROLECALL_CACHE: ${{ runner.temp }}/rolecall-cache
       run: |
         reports=$(mktemp -d "$RUNNER_TEMP/rolecall-XXXXXX")
         words=(--recursive --format github)
+        if [ "${ROLECALL_FETCH_MODULES:-true}" = true ]; then words+=(--fetch-modules); fi
         for report in sarif=rolecall.sarif markdown=rolecall.md html=rolecall.html; do
           output="${report%=*}=$reports/${report#*=}"
           words+=(--output "$output")
@@ -58,3 +76,9 @@ runs:
         "$RUNNER_TEMP/rolecall-bin/rolecall" check "${words[@]}" || status=$?
         if [ -f "$reports/rolecall.md" ]; then cat "$reports/rolecall.md" >>"$GITHUB_STEP_SUMMARY"; fi
         exit "$status"
+    # Findings fail the step above, and the modules are worth keeping then too.
+    - if: ${{ !cancelled() && inputs.fetch-modules == 'true' && steps.cache.outputs.cache-hit != 'true' }}
+      uses: actions/cache/save@v4
+      with:
+        path: ${{ runner.temp }}/rolecall-cache
+        key: ${{ steps.cache.outputs.cache-primary-key }}

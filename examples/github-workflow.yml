@@ -30,6 +30,9 @@ jobs:
         with:
           paths: .
           args: --fail-on error
+          # For a private registry, give this step a token under env, such as TF_TOKEN_app_terraform_io.
+          # Whoever can open a pull request can read the cache, so turn this off for private modules in a public repository.
+          fetch-modules: true
       # This step needs code scanning. Annotations and the summary do not.
       - if: ${{ !cancelled() && steps.rolecall.outputs.sarif != '' }}
         uses: github/codeql-action/upload-sarif@v4

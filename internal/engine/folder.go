@@ -8,11 +8,14 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/rolecall/rolecall/internal/engine/settings"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
+	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
 // readFolder reads a folder's root module, or failing that its other files.
@@ -110,8 +113,16 @@ func (s *search[T]) readModules(ctx context.Context, top string, folders []terra
 	// Callers go first.
 	s.each(ctx, s.unitsOfStacks(ctx, top, folders), readRoot)
 	readUncovered(func(folder terraform.Folder) bool { return folder.IsUnit })
+	readUncovered(func(folder terraform.Folder) bool { return !folder.SeemsCalled && !s.engine.isMapped(folder.Path) })
 	readUncovered(func(folder terraform.Folder) bool { return !folder.SeemsCalled })
 	readUncovered(func(terraform.Folder) bool { return true })
+}
+
+// isMapped reports whether a folder is in one that stands for a remote source.
+func (e *Engine) isMapped(dir string) bool {
+	holdsDir := func(mapping remote.Mapping) bool { return repository.Inside(dir, mapping.Dir) }
+	inSettings := slices.ContainsFunc(e.Settings.Roots, func(block *settings.Root) bool { return slices.ContainsFunc(block.Modules, holdsDir) })
+	return inSettings || slices.ContainsFunc(e.options.Modules, holdsDir)
 }
 
 // unrenderedAt lists the file in which err lies if the line at fault has a tag of Jinja or the like, as in a

@@ -20,7 +20,7 @@ func Find(deployment *deploy.Deployment, address string) (*deploy.Block, error) 
 	var addresses []string
 	for _, block := range deployment.Blocks {
 		if block.Unread && strings.HasPrefix(plain, block.Address+".") {
-			return nil, block.At.Errorf("%s is inside %s, which was not read: run terraform init, or ask about the module",
+			return nil, block.At.Errorf("%s is inside %s, which was not read: add --fetch-modules, or run terraform init, or ask about the module",
 				address, block.Address)
 		}
 		addresses = append(addresses, block.Address)

@@ -16,7 +16,7 @@ var uncheckedWordings = []struct {
 	one, many, advice string
 }{
 	{model.NothingRead, "root with no resource read", "roots with no resource read", ""},
-	{model.RemoteModule, "remote module", "remote modules", "run terraform init"},
+	{model.RemoteModule, "remote module", "remote modules", "add --fetch-modules, or run terraform init"},
 	{model.RemoteTemplate, "stack whose template was not read", "stacks whose templates were not read",
 		"pass --template or --fetch-templates"},
 	{model.RemoteUnit, "Terragrunt unit with a remote source", "Terragrunt units with remote sources", "add --fetch-modules"},

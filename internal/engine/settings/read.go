@@ -144,7 +144,7 @@ func (r *reader) keys(syntax keysSyntax, at source.Range) *Root {
 		r.fault(locate(at, id).Errorf("account_id must be twelve digits, in quotes"))
 	}
 	for _, address := range slices.Sorted(maps.Keys(syntax.Modules)) {
-		root.modules = append(root.modules, r.mapping(address, syntax.Modules[address], at))
+		root.Modules = append(root.Modules, r.mapping(address, syntax.Modules[address], at))
 	}
 	if syntax.Deployer != nil {
 		root.Deployer = r.deployer(*syntax.Deployer)

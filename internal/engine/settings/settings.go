@@ -46,6 +46,7 @@ type Settings struct {
 // A Root holds the settings of the roots that a pattern matches, or of one of their environments.
 type Root struct {
 	Deployer *Deployer
+	Modules  []remote.Mapping
 
 	at      source.Range
 	pattern pattern
@@ -53,7 +54,6 @@ type Root struct {
 	environment       string
 	varFiles          []string
 	env               map[string]string
-	modules           []remote.Mapping
 	workspace         string
 	inputs            terraform.Inputs
 	region, accountID string
@@ -212,7 +212,7 @@ func (s *Settings) Configure(root, environment string, options *terraform.Option
 		maps.Copy(env, block.env)
 		maps.Copy(env, options.Env)
 		options.Env = env
-		options.Modules = slices.Concat(block.modules, options.Modules)
+		options.Modules = slices.Concat(block.Modules, options.Modules)
 		options.Inputs = cmp.Or(options.Inputs, block.inputs)
 		options.Workspace = cmp.Or(options.Workspace, block.workspace)
 	}

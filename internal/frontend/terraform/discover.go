@@ -11,6 +11,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
@@ -27,6 +28,9 @@ type Folder struct {
 }
 
 var localSource = lazy.Regexp(`^source"?\s*[=:]\s*"(\.\.?(?:/[^"\n]*)?)"`)
+
+// gitSource matches the subfolder of a source that may name this same repository.
+var gitSource = lazy.Regexp(`^source"?\s*[=:]\s*"(?:git|bitbucket)[^"\n]*?\w//([^"?\n]+)`)
 
 // Discover lists the folders at and below top that hold configuration files. It passes over hidden
 // folders, such as .terraform, and follows no symbolic link to a folder below top.
@@ -88,8 +92,13 @@ func localModulesIn(files source.FS, path string) []string {
 		if endsResource {
 			continue
 		}
-		if match := localSource().FindSubmatch(rest[:min(len(rest), longestLine)]); match != nil {
+		line := rest[:min(len(rest), longestLine)]
+		if match := localSource().FindSubmatch(line); match != nil {
 			dirs = append(dirs, filepath.Join(filepath.Dir(path), string(match[1])))
+		} else if match := gitSource().FindSubmatch(line); match != nil {
+			if top, ok := repository.Top(path); ok {
+				dirs = append(dirs, repository.Relative(filepath.Join(top, string(match[1]))))
+			}
 		}
 	}
 }

@@ -14,7 +14,8 @@ type Mapping struct {
 
 // NewMapping takes a source as a configuration writes it, with or without its prefix.
 func NewMapping(address, dir string) (Mapping, error) {
-	source, err := Parse(address, "")
+	// A slash is what is left of tfr:/// without its prefix.
+	source, err := Parse(strings.TrimPrefix(address, "/"), "")
 	if err != nil {
 		// It may be a repository or an archive, less its scheme.
 		source, err = Parse("https://"+address, "")

@@ -63,6 +63,8 @@ var (
 var (
 	// forcedKind matches the start of git::https://example.com/modules.git.
 	forcedKind = lazy.Regexp(`^([a-z0-9]+)::(.+)$`)
+	// colonBeforePath matches the start of ssh://git@example.com:acme/modules.git, where what follows the colon is no port.
+	colonBeforePath = lazy.Regexp(`^(ssh://[^/:]+):(\d*[^\d/])`)
 	// scpStyle matches git@example.com:acme/modules.git.
 	scpStyle = lazy.Regexp(`^(\w[\w.-]*@)?(\w[\w.-]*):[^:]+$`)
 )
@@ -109,7 +111,8 @@ func cutSubdir(address string) (pkg, subdir string) {
 func parsePackage(address, query string) (Source, error) {
 	parameters, _ := url.ParseQuery(query) // One that cannot be read is left out.
 	if module, isTerragrunt := strings.CutPrefix(address, "tfr://"); isTerragrunt {
-		return parseRegistry(module, parameters.Get("version"))
+		// In tfr:///acme/vpc/aws, the default host is left out.
+		return parseRegistry(strings.Trim(module, "/"), parameters.Get("version"))
 	}
 	var kind Kind
 	if match := forcedKind().FindStringSubmatch(address); match != nil {
@@ -138,8 +141,7 @@ func parsePackage(address, query string) (Source, error) {
 }
 
 func parseRegistry(address, constraint string) (Source, error) {
-	// In tfr:///acme/vpc/aws, the default host is left out.
-	module, err := tfaddr.ParseModuleSource(strings.Trim(address, "/"))
+	module, err := tfaddr.ParseModuleSource(address)
 	if err != nil {
 		return Source{}, errNoAddress
 	}
@@ -159,7 +161,7 @@ func parseShorthand(address, ref string) (Source, error) {
 
 // parseURL takes the kind that the address's prefix names, or "".
 func parseURL(kind Kind, address, query string) (Source, error) {
-	target, err := url.Parse(address)
+	target, err := url.Parse(colonBeforePath().ReplaceAllString(address, "$1/$2"))
 	if err != nil {
 		return Source{}, errNoAddress
 	}

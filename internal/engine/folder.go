@@ -121,8 +121,8 @@ func (s *search[T]) readModules(ctx context.Context, top string, folders []terra
 // isMapped reports whether a folder is in one that stands for a remote source.
 func (e *Engine) isMapped(dir string) bool {
 	holdsDir := func(mapping remote.Mapping) bool { return repository.Inside(dir, mapping.Dir) }
-	inSettings := slices.ContainsFunc(e.Settings.Roots, func(block *settings.Root) bool { return slices.ContainsFunc(block.Modules, holdsDir) })
-	return inSettings || slices.ContainsFunc(e.options.Modules, holdsDir)
+	mapsDir := func(block *settings.Root) bool { return slices.ContainsFunc(block.Modules, holdsDir) }
+	return slices.ContainsFunc(e.Settings.Roots, mapsDir) || slices.ContainsFunc(e.options.Modules, holdsDir)
 }
 
 // unrenderedAt lists the file in which err lies if the line at fault has a tag of Jinja or the like, as in a

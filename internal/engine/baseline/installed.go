@@ -14,30 +14,45 @@ const installedFolder = ".terraform/modules/"
 // moveToCalls takes an entry that has a finding inside an installed module, as some baselines do, to the call that
 // the finding is placed on.
 func (b *Baseline) moveToCalls(findings []model.Finding) {
-	inInstalled := map[site][]int{}
-	for i, e := range b.entries {
-		at := installedSite(e.site)
-		inInstalled[at] = append(inInstalled[at], i)
+	fresh, unused := b.match(findings)
+	spare := map[string]int{}
+	for _, e := range unused {
+		spare[e.sortKey()]++
 	}
-	for _, finding := range findings {
+	bySite := map[site][]*entry{}
+	for i, e := range b.entries {
+		if spare[e.sortKey()] > 0 {
+			spare[e.sortKey()]--
+			bySite[installedSite(e.site)] = append(bySite[installedSite(e.site)], &b.entries[i])
+		}
+	}
+	for _, finding := range fresh {
 		if finding.Inner.File == nil {
 			continue
 		}
-		onCall := entryFor(finding, b.namer)
 		inner := entryFor(finding.InModule(), b.namer)
-		for _, root := range finding.Roots {
-			// The module may have been fetched this time, and not installed.
-			fetched := inner.site
-			fetched.Path = path.Join(b.namer.Name(root), installedFolder)
-			candidates := slices.Concat(inInstalled[installedSite(inner.site)], inInstalled[fetched])
-			i := slices.IndexFunc(candidates, func(i int) bool { return b.entries[i].site != onCall.site && b.entries[i].covers(inner) })
-			if i >= 0 {
-				moved := &b.entries[candidates[i]]
+		onCall := entryFor(finding, b.namer)
+		for _, at := range b.innerSites(inner.site, finding.Roots) {
+			if i := slices.IndexFunc(bySite[at], func(e *entry) bool { return e.covers(inner) }); i >= 0 {
+				moved := bySite[at][i]
 				moved.site = onCall.site
 				moved.Related = sorted(slices.Concat(moved.Related, onCall.Related))
+				bySite[at] = slices.Delete(bySite[at], i, i+1)
 			}
 		}
 	}
+}
+
+// innerSites returns where a site is, and where it would be had each root installed the module and not fetched it.
+func (b *Baseline) innerSites(at site, roots []string) []site {
+	sites := []site{installedSite(at)}
+	for _, root := range roots {
+		at.Path = path.Join(b.namer.Name(root), installedFolder)
+		if !slices.Contains(sites, at) {
+			sites = append(sites, at)
+		}
+	}
+	return sites
 }
 
 // installedSite leaves out which of a root's installed modules a site is in.

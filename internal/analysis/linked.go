@@ -150,6 +150,21 @@ func (v *linkedView) aliasedKey(alias, written string, place deploy.Place) (stri
 	return "", false
 }
 
+// OtherRootOf returns the path of the root that creates a need's role, or without one its target. It is ""
+// unless that is another root of the run.
+func (x *Index) OtherRootOf(need *Need) string {
+	var entry *estate.Entry
+	if need.Role != nil {
+		entry = need.Role.linked
+	} else if target := x.TargetOf(need); target != nil {
+		entry = target.linked
+	}
+	if entry == nil {
+		return ""
+	}
+	return entry.Root.Path
+}
+
 // A definition is a role or target that a root of the run creates, as the other roots know it.
 type definition struct {
 	name  string

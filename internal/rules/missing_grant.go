@@ -88,7 +88,7 @@ func missingFinding(in *input, needs []analysis.Judgement) model.Finding {
 		finding.Remedy = "Narrow the Deny; no Allow can outweigh it."
 	default:
 		finding.Message = fmt.Sprintf("No policy allows %s %s.", who, asked)
-		finding.Remedy = allowRemedy(lead, lacking, nearest.Message)
+		finding.Remedy = allowRemedy(in.index, lead, lacking, nearest.Message)
 		if holder := remoteHolder(in, lead); holder != nil {
 			finding.Remedy = remoteGrantRemedy(in, lead.Resource.Block, holder, finding.Actions, lacking)
 		}
@@ -122,7 +122,11 @@ func relatedHolder(index *analysis.Index, need analysis.Judgement) []model.Relat
 }
 
 // allowRemedy says what to allow. Nearest is what is said of the statement that came closest, or "".
-func allowRemedy(need analysis.Judgement, lacking []string, nearest string) string {
+func allowRemedy(index *analysis.Index, need analysis.Judgement, lacking []string, nearest string) string {
+	then := "make this resource wait for that policy"
+	if root := index.OtherRootOf(need.Need); root != "" {
+		then = "apply " + root + " first"
+	}
 	takesNoARN := need.Role != nil && need.On == "*"
 	switch {
 	case takesNoARN && nearest != "" && len(lacking) == 1:
@@ -130,10 +134,9 @@ func allowRemedy(need analysis.Judgement, lacking []string, nearest string) stri
 	case need.SourceARN() != "" && strings.Contains(nearest, analysis.SourceKey):
 		return fmt.Sprintf("Allow it where %s is %s too.", analysis.SourceKey, analysis.AsPattern(need.SourceARN()))
 	case need.Role == nil:
-		return fmt.Sprintf("Allow %s %s in a resource policy, and make this resource wait for that policy.",
-			whoAsks(need.Need), phrase.Brief(lacking, "and"))
+		return fmt.Sprintf("Allow %s %s in a resource policy, and %s.", whoAsks(need.Need), phrase.Brief(lacking, "and"), then)
 	}
-	return fmt.Sprintf("Allow %s in a policy of the role, and make this resource wait for that policy.", phrase.Brief(lacking, "and"))
+	return fmt.Sprintf("Allow %s in a policy of the role, and %s.", phrase.Brief(lacking, "and"), then)
 }
 
 // nearestStatement finds the statement that denies a need, or else the first that allows its action on something else.

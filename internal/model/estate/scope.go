@@ -1,12 +1,12 @@
 package estate
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/model/partial"
+	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
 // A Scope is where something is deployed, as far as that bears on whether two equal names mean one thing.
@@ -56,8 +56,12 @@ var stageWords = map[string]string{
 	"stage": "staging", "staging": "staging", "stg": "staging",
 	"preprod": "preprod", "preproduction": "preprod", "nonprod": "nonprod",
 	"prod": "prod", "production": "prod", "prd": "prod",
-	"qa": "qa", "uat": "uat", "integration": "integration", "sandbox": "sandbox", "demo": "demo",
+	"qa": "qa", "uat": "uat", "integration": "integration", "demo": "demo",
+	"sandbox": "sandbox", "sbx": "sandbox", "sit": "sit", "perf": "perf", "preview": "preview",
 }
+
+// IsStage reports whether a word in lower case is a usual name of an environment.
+func IsStage(word string) bool { return stageWords[word] != "" }
 
 // stageFolders are those in which each folder is an environment or an account, whatever its name.
 var stageFolders = []string{"env", "envs", "environment", "environments", "stages", "account", "accounts"}
@@ -65,11 +69,11 @@ var stageFolders = []string{"env", "envs", "environment", "environments", "stage
 // exampleFolders are those in which each folder stands alone.
 var exampleFolders = []string{"example", "examples", "samples", "tests", "fixtures"}
 
-// scopeOf returns what a root's path and environment say of where it deploys.
+// scopeOf returns what a root's environment, and its path in the repository, say of where it deploys.
 func scopeOf(root Root) Scope {
 	var scope Scope
 	parent := ""
-	for name := range strings.SplitSeq(filepath.ToSlash(root.Path), "/") {
+	for name := range strings.SplitSeq(repository.NewNamer(".").Name(root.Path), "/") {
 		scope.Stages += stagesIn(name, slices.Contains(stageFolders, parent) || arn.IsAccountID(name))
 		if slices.Contains(exampleFolders, parent) {
 			scope.Example = parent + "/" + name
@@ -84,7 +88,7 @@ func scopeOf(root Root) Scope {
 func stagesIn(name string, isStage bool) string {
 	name = strings.ToLower(strings.ReplaceAll(name, " ", "-"))
 	stages := ""
-	if isStage && name != "" && stageWords[name] == "" {
+	if isStage && name != "" && !IsStage(name) {
 		stages = name + " "
 	}
 	joined := strings.NewReplacer("pre-prod", "preprod", "non-prod", "nonprod").Replace(name)

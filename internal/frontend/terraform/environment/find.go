@@ -238,7 +238,7 @@ func (l *layout) hasDefaultEnvironment(environments []Environment) bool {
 			}
 			text, _ := config.Literal(value)
 			isOfThatStage := func(in Environment) bool { return strings.HasPrefix(text, nameOf(in.Name).stage()) }
-			namesAnotherStage := slices.Contains(stageWords, text) && !slices.ContainsFunc(environments, isOfThatStage)
+			namesAnotherStage := isStage(text) && !slices.ContainsFunc(environments, isOfThatStage)
 			if len(environments) == 1 || namesAnotherStage {
 				return true
 			}

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/text/lazy"
 	"github.com/rolecall/rolecall/internal/text/phrase"
@@ -23,10 +24,12 @@ var (
 	// fillerWords do not tell one file from another.
 	fillerWords = slices.Concat(folderNames, backendWords,
 		strings.Fields("terraform tf variables auto json hcl conf config configs s3 state remote"))
-	// stageWords name an environment, whatever the file sets.
-	stageWords = strings.Fields(`dev develop development test testing tst qa uat sit int integration sandbox sbx demo perf
-		stage staging stg preview pre preprod preproduction nonprod prod production prd live`)
 )
+
+// isStage reports whether a word names an environment, whatever the file sets. Some do so only in a file's name.
+func isStage(word string) bool {
+	return estate.IsStage(word) || slices.Contains([]string{"int", "pre", "live"}, word)
+}
 
 var regionName = lazy.Regexp(`(^|-)[a-z]{2}(-gov)?-(north|south|east|west|central)[a-z]*-\d$`)
 
@@ -55,7 +58,7 @@ func (n name) extends(other name) bool {
 
 // stage returns its words that name a stage, such as "prod", or "".
 func (n name) stage() string {
-	return strings.Join(seq.Filter(n, func(word string) bool { return slices.Contains(stageWords, word) }), "")
+	return strings.Join(seq.Filter(n, isStage), "")
 }
 
 func (n name) isShared() bool { return len(n) == 1 && n.hasAny(sharedWords) }

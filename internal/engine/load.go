@@ -114,6 +114,8 @@ func (e *Engine) LoadOne(ctx context.Context) (*Deployment, error) {
 		fault.Cause = "each template in it is excluded, or nested in another"
 	case len(inputs) > 1 && inputs[0].path == inputs[1].path:
 		fault.Cause = "it has several such environments: name one, such as " + inputs[0].deployment.Environment
+	case len(inputs) > 1 && inputs[0].module != nil:
+		fault.Cause = "it holds several units: name one, such as " + inputs[0].path
 	case len(inputs) > 1:
 		fault.Cause = "it holds several templates: name one, such as " + inputs[0].path
 	case inputs[0].deployment == nil:

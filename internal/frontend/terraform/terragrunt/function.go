@@ -73,6 +73,13 @@ func (c call) arg(i int) cty.Value {
 	return c.args[i]
 }
 
+// line returns the place of the call's line, from its first word. All that is unknown on one line is then one entry.
+func (c call) line() source.Range {
+	text := c.text.Line(c.at.Line())
+	indent := len(text) - len(strings.TrimLeft(text, " \t"))
+	return c.text.Range(c.text.LineStart(c.at.Line())+indent, c.at.End)
+}
+
 // giveUp lists the call, and returns an unknown value.
 func (c call) giveUp(kind model.UncheckedKind, reason string) cty.Value {
 	c.skip(kind, c.at, reason)
@@ -100,10 +107,7 @@ func (c call) getEnv() cty.Value {
 	}
 	fallback, hasFallback := expr.Text(c.arg(1))
 	if !hasFallback {
-		// It has no place, so that it is listed once however many units ask for it.
-		c.host.Skip(model.Unchecked{
-			Kind: model.UnknownValue, Address: "$" + name, Reason: "get_env has no default for it: pass --env " + name + "=VALUE",
-		})
+		c.skip(model.UnknownValue, c.line(), "get_env has no value for "+name+": pass --env "+name+"=VALUE")
 		return c.unknown("env." + name)
 	}
 	if fallback == "" && !slices.Contains(c.emptyDefaults, name) {

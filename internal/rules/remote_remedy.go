@@ -79,7 +79,7 @@ func onlyInModule(finding *model.Finding) string {
 func remoteHolder(in *input, need analysis.Judgement) *deploy.Block {
 	var holder *deploy.Block
 	if need.Role == nil {
-		if target := in.index.TargetOf(need.Need); target != nil {
+		if target := in.index.TargetOf(need.Need); target != nil && target.Resource != nil {
 			holder = target.Resource.Block
 		}
 	} else if need.Role.Trust != nil {

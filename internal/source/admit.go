@@ -18,8 +18,8 @@ func Admit(files FS, path string) FS {
 	if _, err := files.Stat(path); !errors.Is(err, ErrOutside) {
 		return files
 	}
-	extra := confined{links: newLinkResolver()}
-	target := []string{extra.links.realPath(path)}
+	extra := newConfined()
+	target := []string{extra.links.follow(path).path}
 	if IsDir(Disk{}, path) {
 		extra.folders = target
 	} else {

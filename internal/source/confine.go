@@ -1,6 +1,7 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -8,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
@@ -21,81 +23,79 @@ var ErrPlainlyOutside = fmt.Errorf("it is %w", ErrOutside)
 
 var (
 	errLinkedOutside = fmt.Errorf("it is linked to a place %w", ErrOutside)
+	errLost          = fmt.Errorf("it cannot be followed to its end, which counts as %w", ErrOutside)
 	errInGit         = fmt.Errorf("it is in .git, which counts as %w", ErrOutside)
 )
 
 // A confined is an FS that reads only below some folders, so that checking a stranger's change cannot bring a
 // file of the machine into a report. It follows symbolic links itself, since os.Root refuses every absolute
-// one. It opens the result through os.Root, so that a link made in the meantime cannot lead out.
+// one. It reads a file through os.Root, so that a link made in the meantime cannot lead out.
 type confined struct {
 	// folders and files are real paths. A folder comes before those that hold it.
 	folders, files []string
 	links          *linkResolver
+	// tops has the top of the repository, or "", of each real folder that was narrowed to.
+	tops *sync.Map
 }
+
+func newConfined() confined { return confined{links: newLinkResolver(), tops: &sync.Map{}} }
 
 // Confine returns the disk, confined to the repositories of some folders, and to some single files. Both are
 // the user's choice, and so may be links to anywhere.
 func Confine(folders, files []string) FS {
-	c := confined{links: newLinkResolver()}
+	c := newConfined()
 	for _, dir := range folders {
-		c.folders = append(c.folders, repository.Boundary(c.links.realPath(dir), c.links.working))
+		c.folders = append(c.folders, repository.Boundary(c.links.follow(dir).path, c.links.working))
 	}
 	slices.Sort(c.folders)
 	slices.Reverse(c.folders)
 	c.folders = slices.Compact(c.folders)
 	for _, file := range files {
-		c.files = append(c.files, c.links.realPath(file))
+		c.files = append(c.files, c.links.follow(file).path)
 	}
 	return c
 }
 
 // Narrow implements FS.
 func (c confined) Narrow(dir string) FS {
-	dir = c.links.realPath(dir)
+	dir = c.links.followFolder(c.links.abs(dir)).path
 	folder, isInside := c.folderOf(dir)
 	c.folders = nil
-	if !isInside {
-		return c
+	if isInside {
+		c.folders = []string{cmp.Or(c.topOf(dir), folder)}
 	}
-	if top, inRepository := repository.OutermostTop(dir); inRepository {
-		folder = top
-	}
-	c.folders = []string{folder}
 	return c
+}
+
+func (c confined) topOf(dir string) string {
+	if known, ok := c.tops.Load(dir); ok {
+		return known.(string)
+	}
+	top, _ := repository.OutermostTop(dir)
+	c.tops.Store(dir, top)
+	return top
 }
 
 // Read implements FS.
 func (c confined) Read(path string) (*File, error) {
-	target := c.links.realPath(path)
-	if slices.Contains(c.files, target) {
-		return Read(path)
+	found, err := c.permit(path)
+	if err != nil {
+		return nil, err
 	}
-	root, name, err := c.open(path, target)
+	info, err := os.Stat(found.path)
 	if err != nil {
 		return nil, fileError(path, err)
 	}
-	defer root.Close()
-	info, err := root.Stat(name)
-	if err != nil {
-		return nil, fileError(path, err)
-	}
-	return readRegular(path, info, func() ([]byte, error) { return root.ReadFile(name) })
+	return readRegular(path, info, found.read)
 }
 
 // ReadDir implements FS.
 func (c confined) ReadDir(dir string) ([]fs.DirEntry, error) {
-	root, name, err := c.open(dir, c.links.realPath(dir))
+	found, err := c.permit(dir)
 	if err != nil {
-		return nil, fileError(dir, err)
+		return nil, err
 	}
-	defer root.Close()
-	// The separator makes it fail on a pipe, which would block.
-	folder, err := root.OpenRoot(name + string(filepath.Separator))
-	if err != nil {
-		return nil, fileError(dir, err)
-	}
-	defer folder.Close()
-	entries, err := fs.ReadDir(folder.FS(), ".")
+	entries, err := os.ReadDir(found.path)
 	if err != nil {
 		return entries, fileError(dir, err)
 	}
@@ -104,16 +104,11 @@ func (c confined) ReadDir(dir string) ([]fs.DirEntry, error) {
 
 // Stat implements FS.
 func (c confined) Stat(path string) (fs.FileInfo, error) {
-	target := c.links.realPath(path)
-	if slices.Contains(c.files, target) {
-		return os.Stat(path)
-	}
-	root, name, err := c.open(path, target)
+	found, err := c.permit(path)
 	if err != nil {
-		return nil, fileError(path, err)
+		return nil, err
 	}
-	defer root.Close()
-	info, err := root.Stat(name)
+	info, err := os.Stat(found.path)
 	if err != nil {
 		return nil, fileError(path, err)
 	}
@@ -123,21 +118,42 @@ func (c confined) Stat(path string) (fs.FileInfo, error) {
 // Resolve implements FS. It reads no file, and so refuses none.
 func (confined) Resolve(path string) (string, error) { return Resolve(path) }
 
-// open returns the folder that holds a path's target, and the target's name in it.
-func (c confined) open(path, target string) (*os.Root, string, error) {
-	folder, isInside := c.folderOf(target)
-	if !isInside {
-		return nil, "", c.whyOutside(path)
+// A permitted is a file or folder that may be read.
+type permitted struct {
+	path string
+	// folder is the one that holds it, and name its path from there. Both are "" for a file that the user named.
+	folder, name string
+}
+
+// permit is the one place that decides what may be read. Its error is ErrOutside.
+func (c confined) permit(path string) (permitted, error) {
+	to := c.links.follow(path)
+	if slices.Contains(c.files, to.path) {
+		return permitted{path: c.links.abs(path)}, nil
 	}
-	name, err := filepath.Rel(folder, target)
+	folder, isInside := c.folderOf(to.path)
+	name, _ := filepath.Rel(folder, to.path) // It is used only if the folder holds the path.
+	switch {
+	case !isInside:
+		return permitted{}, fileError(path, c.whyOutside(path))
+	case to.isLost:
+		return permitted{}, fileError(path, errLost)
+	case isInGit(name):
+		return permitted{}, fileError(path, errInGit)
+	}
+	return permitted{path: to.path, folder: folder, name: name}, nil
+}
+
+func (p permitted) read() ([]byte, error) {
+	if p.folder == "" {
+		return os.ReadFile(p.path)
+	}
+	root, err := os.OpenRoot(p.folder)
 	if err != nil {
-		return nil, "", err
+		return nil, err
 	}
-	if isInGit(name) {
-		return nil, "", errInGit
-	}
-	root, err := os.OpenRoot(folder)
-	return root, name, err
+	defer root.Close()
+	return root.ReadFile(p.name)
 }
 
 // folderOf returns the innermost of the folders that holds a real path.
@@ -153,7 +169,7 @@ func (c confined) folderOf(target string) (string, bool) {
 // whyOutside tells a path that leaves through a link from one that names a place outside.
 func (c confined) whyOutside(path string) error {
 	for dir := c.links.abs(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
-		if _, isInside := c.folderOf(c.links.realPath(dir)); isInside {
+		if _, isInside := c.folderOf(c.links.follow(dir).path); isInside {
 			return errLinkedOutside
 		}
 	}

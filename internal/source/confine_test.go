@@ -37,7 +37,8 @@ func enterNeighbourhood(t *testing.T) {
 		"repo/outward":           link("../secret"),
 		"repo/twice":             link("outward"),
 		"repo/dangling":          link("../absent/deeper"),
-		"repo/unbuilt":           link("build/main.tf"),
+		"repo/unbuilt":           link("app/built.tf"),
+		"repo/roundabout":        link("absent/../token"),
 		"repo/token":             link(".git/config"),
 		"repo/up":                link(".."),
 		"repo/across":            link("../repo2/main.tf"),
@@ -88,6 +89,7 @@ func TestConfineFollowsOnlyLinksThatStayInside(t *testing.T) {
 			"repo/.git/config":       source.ErrOutside,
 			"repo/.GIT/config":       source.ErrOutside,
 			"repo/clone/.git/config": source.ErrOutside,
+			"repo/roundabout":        source.ErrOutside,
 			"repo/token":             source.ErrOutside,
 		})
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"syscall"
 )
 
 // maxLinks is the limit that Linux sets.
@@ -27,6 +28,9 @@ func Resolve(path string) (string, error) {
 			return "", err
 		}
 		link, notLink := os.Readlink(filepath.Join(dir, name))
+		if errors.Is(notLink, syscall.ENAMETOOLONG) {
+			return "", notLink
+		}
 		if notLink != nil {
 			return filepath.Join(dir, name), nil //nolint:nilerr // The end of the chain.
 		}
@@ -39,15 +43,23 @@ func Resolve(path string) (string, error) {
 }
 
 // RealPath is Resolve for a path whose folders need not exist either.
-func RealPath(path string) string { return newLinkResolver().realPath(path) }
+func RealPath(path string) string { return newLinkResolver().follow(path).path }
 
 // A linkResolver says where paths lead, even into folders that do not exist. It remembers the folders, so that
 // a file costs one system call. It is safe for concurrent use.
 type linkResolver struct {
 	// working is the real path of the working directory.
 	working string
-	// folders has real paths by absolute ones.
+	// folders has a destination for each absolute path.
 	folders sync.Map
+}
+
+// A destination is where a path leads.
+type destination struct {
+	// path is absolute. It is free of symbolic links, unless isLost.
+	path string
+	// isLost says that a link on the way could not be followed to its end.
+	isLost bool
 }
 
 func newLinkResolver() *linkResolver {
@@ -62,33 +74,33 @@ func (r *linkResolver) abs(path string) string {
 	return filepath.Join(r.working, path)
 }
 
-// realPath returns the absolute path, free of symbolic links, that a path leads to.
-func (r *linkResolver) realPath(path string) string {
+func (r *linkResolver) follow(path string) destination {
 	path = r.abs(path)
 	if filepath.Dir(path) == path {
-		return path
+		return destination{path: path}
 	}
-	dir := r.realFolder(filepath.Dir(path))
-	path = filepath.Join(dir, filepath.Base(path))
-	link, notLink := os.Readlink(path)
-	if notLink != nil {
-		return path
+	to := r.followFolder(filepath.Dir(path))
+	to.path = filepath.Join(to.path, filepath.Base(path))
+	if to.isLost {
+		return to
 	}
-	if target, err := Resolve(path); err == nil {
-		return target
+	if _, err := os.Readlink(to.path); err != nil {
+		// Past the longest path that the system takes, a link cannot be told from a file.
+		to.isLost = errors.Is(err, syscall.ENAMETOOLONG)
+		return to
 	}
-	// The link leads nowhere, so its text is all there is to judge it by.
-	if filepath.IsAbs(link) {
-		return filepath.Clean(link)
+	target, err := Resolve(to.path)
+	if err != nil {
+		return destination{path: to.path, isLost: true}
 	}
-	return filepath.Join(dir, link)
+	return destination{path: target}
 }
 
-func (r *linkResolver) realFolder(dir string) string {
+func (r *linkResolver) followFolder(dir string) destination {
 	if known, ok := r.folders.Load(dir); ok {
-		return known.(string)
+		return known.(destination)
 	}
-	target := r.realPath(dir)
-	r.folders.Store(dir, target)
-	return target
+	to := r.follow(dir)
+	r.folders.Store(dir, to)
+	return to
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"testing"
 
@@ -16,9 +17,9 @@ import (
 )
 
 // servePackages returns the URL of a server with a zip of each package's files. $URL in them stands for that URL.
-func servePackages(t *testing.T, requests *atomic.Int32, packages map[string]map[string]string) string {
+func servePackages(t *testing.T, onRequest func(), packages map[string]map[string]string) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		requests.Add(1)
+		onRequest()
 		archive := zip.NewWriter(w)
 		for name, text := range packages[r.URL.Path] {
 			file, _ := archive.Create(name)
@@ -32,7 +33,16 @@ func servePackages(t *testing.T, requests *atomic.Int32, packages map[string]map
 
 func TestFetchModules(t *testing.T) {
 	var requests atomic.Int32
-	url := servePackages(t, &requests, map[string]map[string]string{
+	// The two modules that the first one calls are answered only once both are asked for.
+	var bothAsked sync.WaitGroup
+	bothAsked.Add(2)
+	onRequest := func() {
+		if requests.Add(1) > 1 {
+			bothAsked.Done()
+			bothAsked.Wait()
+		}
+	}
+	url := servePackages(t, onRequest, map[string]map[string]string{
 		"/outer.zip": {
 			"outer-1.0/main.tf": "module \"inner\" { source = \"$URL/inner.zip\" }\nmodule \"broken\" { source = \"$URL/broken.zip\" }",
 		},

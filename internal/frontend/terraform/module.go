@@ -133,7 +133,7 @@ func (m *module) read() error {
 		return m.readDir(m.root.packages, dir, model.RemoteModule, "there is no module at %s")
 	}
 	if dir, ok := outline.Find(address); ok && m.root.loader.plan == nil {
-		return m.readOutline(dir)
+		return m.readOutline(dir, err)
 	}
 	if isInstalled && errors.Is(err, remote.ErrNotFetched) {
 		err = errStale
@@ -224,10 +224,10 @@ func (m *module) readWithinLimits(files source.FS, dir string) (*config.Module, 
 	return called, nil
 }
 
-func (m *module) readOutline(dir string) (err error) {
+// readOutline takes the reason that the module itself is not to be had.
+func (m *module) readOutline(dir string, reason error) (err error) {
 	if !outline.IsWhole(dir) {
-		m.skip(model.RemoteModule, "the module is remote and not installed, so only a built-in outline of it was read: "+
-			"add --fetch-modules, or run terraform init")
+		m.skip(model.RemoteModule, "only a built-in outline of it was read, since "+reason.Error())
 	}
 	m.config, err = outline.Read(dir, m.call)
 	return err

@@ -75,10 +75,10 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return nil
 }
 
-var anyURL = lazy.Regexp(`['"]?\w+://[^\s'"]*['"]?`)
+var anyURL = lazy.Regexp(`( for)? ?['"]?\w+://[^\s'"]*['"]?`)
 
 // withoutURLs makes the message of a library, or of git, fit to show.
-func withoutURLs(message string) string { return anyURL().ReplaceAllString(message, "its URL") }
+func withoutURLs(message string) string { return anyURL().ReplaceAllString(message, "") }
 
 // An answer is a short response, read whole.
 type answer struct {

@@ -37,7 +37,7 @@ func TestParse(t *testing.T) {
 func TestParseRefuses(t *testing.T) {
 	for _, address := range []string{
 		"", "vpc", "/srv/modules/vpc/aws", "acme/vpc/aws//../other", "github.com/acme", "git::/srv/vpc", "git::ext::sh -c id",
-		"git::--upload-pack=id:x", "git::-oProxyCommand=id@host:x",
+		"git::--upload-pack=id:x", "git::user:password@example.com/vpc", "git::-oProxyCommand=id@host:x",
 	} {
 		if source, err := Parse(address, ""); err == nil {
 			t.Errorf("%q was read as %+v", address, source)

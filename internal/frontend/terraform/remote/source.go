@@ -66,7 +66,7 @@ var (
 	// colonBeforePath matches the start of ssh://git@example.com:acme/modules.git, where what follows the colon is no port.
 	colonBeforePath = lazy.Regexp(`^(ssh://[^/:]+):(\d*[^\d/])`)
 	// scpStyle matches git@example.com:acme/modules.git.
-	scpStyle = lazy.Regexp(`^(\w[\w.-]*@)?(\w[\w.-]*):[^:]+$`)
+	scpStyle = lazy.Regexp(`^(\w[\w.-]*@)?(\w[\w.-]*):[^:@]+$`)
 )
 
 // Parse reads a source address as Terraform or Terragrunt takes it. The constraint is a module block's version, or "".

@@ -172,7 +172,8 @@ func (o *checkOptions) check(cmd *cobra.Command, e *engine.Engine) (result repor
 	}
 
 	var searched []string
-	if o.recursive && !e.Settings.ExcludesAny() {
+	leavesOutRoots := e.Settings.ExcludesAny() || o.configuration.environment != ""
+	if o.recursive && !leavesOutRoots {
 		searched = e.Paths()
 	}
 	if err := o.baseline.apply(cmd, &result, searched); err != nil {

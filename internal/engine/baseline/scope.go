@@ -2,9 +2,11 @@ package baseline
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -27,45 +29,49 @@ type view struct {
 	// byRoot has the deployments by their roots, and callers by the module folders and templates that they read.
 	byRoot, callers map[string][]model.Reach
 	trees           []string
-	// passedOver has the files and units that are listed as unchecked.
+	// passedOver has the files, modules and units that are listed as unchecked.
 	passedOver map[string]bool
 	excluded   map[site]bool
 }
 
 func newView(scope Scope, namer *repository.Namer) *view {
-	s := &view{
+	v := &view{
 		namer: namer, all: scope.Reaches, byRoot: map[string][]model.Reach{},
 		callers: map[string][]model.Reach{}, passedOver: map[string]bool{}, excluded: map[site]bool{},
 	}
 	for _, reach := range scope.Reaches {
 		root := namer.Name(reach.Root)
-		s.byRoot[root] = append(s.byRoot[root], reach)
-		for _, path := range reach.Scopes {
-			name := namer.Name(path)
-			s.callers[name] = append(s.callers[name], reach)
+		v.byRoot[root] = append(v.byRoot[root], reach)
+		for _, read := range reach.Scopes {
+			name := namer.Name(read)
+			v.callers[name] = append(v.callers[name], reach)
 		}
 	}
 	for _, tree := range scope.Trees {
-		s.trees = append(s.trees, namer.Name(tree))
+		v.trees = append(v.trees, namer.Name(tree))
 	}
 	for _, unchecked := range scope.Unchecked {
-		s.passedOver[namer.Name(unchecked.At.Path())] = true
+		file := namer.Name(unchecked.At.Path())
+		v.passedOver[file] = true
+		if config.IsFile(path.Base(file)) {
+			v.passedOver[path.Dir(file)] = true
+		}
 		if unchecked.Kind == model.ExcludedUnit {
-			s.passedOver[namer.Name(unchecked.Address)] = true
+			v.passedOver[namer.Name(unchecked.Address)] = true
 		}
 	}
 	for _, finding := range scope.Excluded {
-		s.excluded[entryFor(finding, namer).site] = true
+		v.excluded[entryFor(finding, namer).site] = true
 	}
-	return s
+	return v
 }
 
 // sightingsOf returns one for each deployment that has a finding.
-func (s *view) sightingsOf(finding model.Finding) []sighting {
+func (v *view) sightingsOf(finding model.Finding) []sighting {
 	var sightings []sighting
-	for _, path := range finding.Roots {
-		root := s.namer.Name(path)
-		for _, in := range s.byRoot[root] {
+	for _, named := range finding.Roots {
+		root := v.namer.Name(named)
+		for _, in := range v.byRoot[root] {
 			if in.Environment == "" || slices.Contains(finding.Environments, in.Environment) {
 				sightings = append(sightings, sightingOf(finding, root, in))
 			}
@@ -75,20 +81,20 @@ func (s *view) sightingsOf(finding model.Finding) []sighting {
 }
 
 // outOfSight returns the sightings of an entry that the run could not have made again.
-func (s *view) outOfSight(e entry) []sighting {
-	return seq.Filter(e.sightings(), func(seen sighting) bool { return s.excluded[e.site] || !s.couldRepeat(e, seen) })
+func (v *view) outOfSight(e entry) []sighting {
+	return seq.Filter(e.sightings(), func(seen sighting) bool { return v.excluded[e.site] || !v.couldRepeat(e, seen) })
 }
 
-func (s *view) couldRepeat(e entry, seen sighting) bool {
-	checked, isChecked := s.byRoot[seen.Root]
+func (v *view) couldRepeat(e entry, seen sighting) bool {
+	checked, isChecked := v.byRoot[seen.Root]
 	if !isChecked {
-		if !s.hasSearched(seen.Root) {
+		if !v.hasSearched(seen.Root) {
 			return false
 		}
-		checked = s.callers[seen.Root]
+		checked = v.callers[seen.Root]
 	}
 	if len(checked) == 0 {
-		checked = s.all // The root is gone, or it is a file that one of the others reads.
+		checked = v.all // The root is gone, or it is a file that one of the others reads.
 	}
 	alike := seq.Filter(checked, func(in model.Reach) bool {
 		hasEnvironment := in.HasAllEnvironments || in.Environment == seen.Environment
@@ -98,12 +104,12 @@ func (s *view) couldRepeat(e entry, seen sighting) bool {
 }
 
 // hasSearched reports whether the run would have read a root, were it there.
-func (s *view) hasSearched(root string) bool {
-	isInTree := slices.ContainsFunc(s.trees, func(tree string) bool { return repository.Inside(root, tree) })
-	if !isInTree || len(s.callers[root]) > 0 {
+func (v *view) hasSearched(root string) bool {
+	isInTree := slices.ContainsFunc(v.trees, func(tree string) bool { return repository.Inside(root, tree) })
+	if !isInTree || len(v.callers[root]) > 0 {
 		return isInTree
 	}
-	return !s.passedOver[root] && !slices.ContainsFunc(strings.Split(root, "/"), mayBeAbsent)
+	return !v.passedOver[root] && !slices.ContainsFunc(strings.Split(root, "/"), mayBeAbsent)
 }
 
 // mayBeAbsent recognises a folder that a search passes over, or that is there only after a tool has run.
@@ -121,12 +127,12 @@ func hasAsMuch(in model.Reach, seen sighting) bool {
 
 // isBlindTo reports whether a check lists an entry's block, or a module or stack that holds it, as unchecked.
 func isBlindTo(in model.Reach, e entry, seen sighting) bool {
-	isEntrys := func(address string) bool { return withoutModules(address) == e.Block }
-	holdsEntrys := func(address string) bool {
-		return isEntrys(address) || strings.HasPrefix(cmp.Or(seen.Address, e.Block), address+".")
+	isItsBlock := func(address string) bool { return withoutModules(address) == e.Block }
+	holdsItsBlock := func(address string) bool {
+		return isItsBlock(address) || strings.HasPrefix(cmp.Or(seen.Address, e.Block), address+".")
 	}
-	if slices.ContainsFunc(in.Unread, holdsEntrys) {
+	if slices.ContainsFunc(in.Unread, holdsItsBlock) {
 		return true
 	}
-	return !readsOnlyText(e.Rule) && slices.ContainsFunc(in.Undecided, isEntrys)
+	return !readsOnlyText(e.Rule) && slices.ContainsFunc(in.Undecided, isItsBlock)
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
-	"strings"
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	svchost "github.com/hashicorp/terraform-svchost"
@@ -101,17 +100,14 @@ func (r *registries) discover(ctx context.Context, host svchost.Hostname) (servi
 	if err != nil || services.Modules == "" {
 		return service{}, fmt.Errorf("%s is not a module registry", host.ForDisplay())
 	}
-	if !isWithin(base, host) {
+	if !isOnHost(base, host) {
 		token = ""
 	}
 	return service{base, token}, nil
 }
 
-// isWithin reports whether a URL is fit for a host's token: it is HTTPS, and on that host or a subdomain of it.
-func isWithin(target *url.URL, host svchost.Hostname) bool {
+// isOnHost reports whether a URL is fit for a host's token: it is HTTPS, and on that very host.
+func isOnHost(target *url.URL, host svchost.Hostname) bool {
 	targetHost, err := svchost.ForComparison(target.Host)
-	if err != nil || target.Scheme != "https" {
-		return false
-	}
-	return targetHost == host || strings.HasSuffix(targetHost.String(), "."+host.String())
+	return err == nil && target.Scheme == "https" && targetHost == host
 }

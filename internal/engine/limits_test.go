@@ -98,6 +98,10 @@ func TestWhatIsTooLargeInAFolderIsListed(t *testing.T) {
 	wildcards := strings.Repeat(`"ec2:*",`, 10_000)
 	const (
 		calls = `module "a" { source = "./a" }` + "\n" + `module "b" { source = "./b" }`
+		roles = `resource "aws_iam_role" "this" {
+  count               = 250
+  managed_policy_arns = [for i in range(1000) : "arn:aws:iam::111122223333:policy/p${i}"]
+}`
 		stack = "Resources:\n  Inner: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: inner/t.yaml}}\n"
 	)
 	for name, test := range map[string]struct {
@@ -111,6 +115,7 @@ func TestWhatIsTooLargeInAFolderIsListed(t *testing.T) {
 		"templatefile": {map[string]string{"main.tf": policyOf(`templatefile("t", {})`), "t": comment + comment}, "t:1: it passes the limit"},
 		"heredoc":      {map[string]string{"main.tf": policyOf("<<END\n" + strings.Repeat("a line\n", 50_000) + "END")}, "template is too long"},
 		"number":       {map[string]string{"main.tf": policyOf(strings.Repeat("1", 100_000))}, "it passes the limit"},
+		"grants":       {map[string]string{"main.tf": roles}, "200000 roles and policies"},
 		"template":     {map[string]string{"t.yaml": stack + comment + comment}, "it passes the limit"},
 		"nested stack": {map[string]string{"t.yaml": stack + comment, "inner/t.yaml": stack + comment}, "its template was not read"},
 		"policy":       {map[string]string{"p.json": `{"Statement": {"Effect": "Allow", "Action": [` + wildcards + `"*"]}}`}, "million actions"},

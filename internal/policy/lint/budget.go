@@ -11,9 +11,9 @@ import (
 // The work of linting is counted in actions, of which a wildcard stands for all that it matches.
 const (
 	maxActions = 3_000_000
-	// A statement takes about as long as ten actions, and the search for what an unknown one meant as long as a hundred.
+	// A statement takes about as long as ten actions, and the search for what an unknown one meant as long as 200.
 	statementWeight     = 10
-	unknownActionWeight = 100
+	unknownActionWeight = 200
 )
 
 // A Budget counts the policies that are linted for one deployment. Its zero value is ready.

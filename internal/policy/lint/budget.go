@@ -11,8 +11,8 @@ import (
 // The work of linting is counted in actions, of which a wildcard stands for all that it matches.
 const (
 	maxActions = 3_000_000
-	// A statement takes about as long as ten actions, and the search for what an unknown one meant as long as 200.
-	statementWeight     = 10
+	// A statement takes about as long as 30 actions, and the search for what an unknown one meant as long as 200.
+	statementWeight     = 30
 	unknownActionWeight = 200
 )
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model/arn"
+	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/policy/account"
 	"github.com/rolecall/rolecall/internal/policy/iam"
 	"github.com/rolecall/rolecall/internal/source"
@@ -81,6 +82,9 @@ func (r *PolicyReader) lookUp(name string, layer iam.Layer) (*iam.Policy, error)
 	}
 	if err != nil {
 		return nil, err
+	}
+	for _, later := range markup.LaterDocuments(file) {
+		r.warn(later.At.String() + ": " + later.Reason)
 	}
 	return account.ParsePolicyFile(file)
 }

@@ -52,7 +52,7 @@ func Tally(report *model.Report) string {
 	case findings == "":
 		return "No resource was read."
 	}
-	return "No resource was read; " + findings + " in policies."
+	return "No resource was read. The rest has " + findings + "."
 }
 
 func countFindings(findings []model.Finding) string {

@@ -10,6 +10,7 @@ func TestWordingAndNamesAreKept(t *testing.T) {
 	for _, text := range []string{
 		"User: arn:aws:iam::111122223333:user/ci is not authorized to perform: secretsmanager:CreateSecret on resource: Chat-Ab12 " +
 			"because no identity-based policy allows the secretsmanager:CreateSecret action",
+		"CreateFunction20150331: InvalidParameterValueException: The role defined for the function cannot be assumed by Lambda.",
 		"ExpiredToken: The security token included in the request is expired",
 		"Error: creating IAM Role (app-2): EntityAlreadyExists: Role with name app-2 already exists.",
 		`MalformedPolicyDocument: Invalid principal in policy: "AWS":"arn:aws:iam::444455556666:role/siem"`,

@@ -33,7 +33,7 @@ var (
 	plain = anyOf(
 		`\pL\p{Ll}{0,14}(?:'[a-z]{1,2}|\(s)?`,
 		`[A-Z]{1,5}s?\d{0,2}`,
-		`[A-Z]{0,4}(?:[A-Z][a-z]{2,14}[A-Z]{0,3}){2,8}`,
+		`[A-Z]{0,4}(?:[A-Z][a-z]{2,14}[A-Z]{0,3}){2,8}(?:20\d{6}(?:v\d)?)?`, // CloudTrail adds the API's date to some.
 		`[a-z]{1,14}(?:_[a-z]{1,14})+`,
 	)
 	// measure matches a small number, a time, a network address and the like.

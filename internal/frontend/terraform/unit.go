@@ -2,6 +2,7 @@ package terraform
 
 import (
 	"errors"
+	"io/fs"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -30,7 +31,10 @@ type unit struct {
 // readTop parses the root module, which for a Terragrunt unit may lie elsewhere.
 func (r *Root) readTop() (*config.Module, error) {
 	tree := r.loader.options.FS
-	names, _ := source.FileNames(tree, r.Path) // A stack may have yet to generate the folder.
+	names, err := source.FileNames(tree, r.Path)
+	if errors.Is(err, fs.ErrPermission) { // If it is only absent, a stack may have yet to generate it.
+		return nil, err
+	}
 	isUnit := slices.ContainsFunc(names, terragrunt.IsUnitFile)
 	if !isUnit && slices.ContainsFunc(names, config.IsFile) {
 		return config.Read(tree, r.Path)

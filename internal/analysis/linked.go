@@ -107,7 +107,7 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 	if ok {
 		return found
 	}
-	answer := v.links.Find(estate.Target, targetKey(text), text, v.scopeOf(text, user.Body.Place()))
+	answer := v.links.Find(estate.Target, targetKey(text), v.asRead(text), v.scopeOf(text, user.Body.Place()))
 	found.doubt = answer.Doubt
 	if entry := answer.Only(); entry != nil {
 		grants := v.grantsOf(answer.Matches[0])
@@ -116,6 +116,19 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 	}
 	v.targetsOf[use] = found
 	return found
+}
+
+// asRead returns the bucket's ARN or name for an ARN of its objects, if another root gave that. Else it returns the text.
+func (v *linkedView) asRead(text string) string {
+	if parsed, _ := parseARN(text); parsed.Service == "s3" {
+		parsed.Resource = bucketName(text)
+		for _, spelling := range []string{parsed.String(), parsed.Resource} {
+			if v.links.WasRead(spelling) {
+				return spelling
+			}
+		}
+	}
+	return text
 }
 
 // valuesIn is site.valuesIn for a target of another root. It reports false if that is not found, or the path is not published.
@@ -188,8 +201,19 @@ func (v *linkedView) targetDefinition(target *Target) definition {
 	return v.definitionOf(targetKey(target.ARN), target.ARN, target.Resource, target.linked)
 }
 
+func (v *linkedView) question(kind estate.Kind, d definition) estate.Question {
+	return estate.Question{Kind: kind, Name: v.links.Export(d.name), Scope: d.scope, Definer: d.root}
+}
+
 func (v *linkedView) askAbout(kind estate.Kind, d definition) estate.Answer {
-	return v.links.Ask(estate.Question{Kind: kind, Name: v.links.Export(d.name), Scope: d.scope, Definer: d.root})
+	return v.links.Ask(v.question(kind, d))
+}
+
+// askLoosely returns the grants that are linked to nothing, and may be on what is defined.
+func (v *linkedView) askLoosely(kind estate.Kind, d definition) []estate.Match {
+	question := v.question(kind, d)
+	question.IsLoose = true
+	return v.links.Ask(question).Matches
 }
 
 // added returns the grants that other roots put on a need's role and target, which may be nil.

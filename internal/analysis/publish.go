@@ -16,7 +16,8 @@ import (
 // Summarise returns what the other roots of a run may want to know of the deployment.
 func (x *Index) Summarise() *estate.Summary {
 	p := publisher{x.linked}
-	return p.links.Summarise(slices.Concat(p.roles(), p.otherDefinitions(), p.additions(), p.parameters(), p.keyAliases(), p.handovers()))
+	definitions := slices.Concat(p.roles(), p.otherDefinitions(), p.parameters(), p.keyAliases())
+	return p.links.Summarise(slices.Concat(definitions, p.additions(), p.handovers()))
 }
 
 // A publisher writes the entries that another root's linkedView reads.

@@ -19,13 +19,18 @@ func (x judge) unseenGrantFor(j *Judgement) string {
 		return ""
 	case j.Kind == NeedCall:
 		return unseenGrantForCall(j)
-	case j.Role == nil:
-		return x.unseenTargetPolicy(j.Need)
 	}
-	if reason := x.UnseenGrants(j.Role, nil); reason != "" || !targetCanHavePolicy(j.Need) {
+	reason := ""
+	if j.Role != nil {
+		reason = x.UnseenGrants(j.Role, nil)
+	}
+	if reason == "" && (j.Role == nil || targetCanHavePolicy(j.Need)) {
+		reason = x.unseenTargetPolicy(j.Need)
+	}
+	if reason != "" {
 		return reason
 	}
-	return x.unseenTargetPolicy(j.Need)
+	return x.looseGrantFor(j)
 }
 
 func targetCanHavePolicy(need *Need) bool {
@@ -121,32 +126,4 @@ func (x *Index) targetSight(target *Target) estate.Sight {
 	}
 	_, name, _ := strings.Cut(targetKey(target.ARN), ":")
 	return sightPast(x.handovers(nil).receiverOf(target.Resource, name, target.ARN), target.Resource.Block.Address, "a policy")
-}
-
-// unseenInEstate adds what the other roots can tell to the deployment's own sight of a role or target.
-// Linked is the entry of one that another root creates, or nil.
-func (x *Index) unseenInEstate(what, itsARN string, own estate.Sight, d definition, linked *estate.Entry) string {
-	d.name = estate.ShortName(itsARN)
-	creators := own
-	if linked != nil {
-		handed := x.allHandedOver()
-		if here := cmp.Or(own.Unseen, sightPast(cmp.Or(handed[itsARN], handed[d.name]), what, "policies").Unseen); here != "" {
-			return here
-		}
-		creators = linked.Sight
-	}
-	// An output that linked roots read leads only to them.
-	isReadByLinks := creators.LeavesByOutput && len(x.linked.askAbout(estate.Reading, d).Matches) > 0
-	switch {
-	case creators.Unseen == "" || isReadByLinks:
-	case linked != nil:
-		return "in " + d.root.String() + ", " + creators.Unseen
-	default:
-		return creators.Unseen
-	}
-	handovers := x.linked.askAbout(estate.Handover, d)
-	for _, handover := range handovers.Matches {
-		return "in " + handover.Root.String() + ", " + what + " is handed to " + handover.Unseen + ", beyond which it may gain policies"
-	}
-	return handovers.Doubt
 }

@@ -3,10 +3,11 @@ package engine
 import (
 	"context"
 	"slices"
+	"sync"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/seq"
-	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
@@ -22,6 +23,8 @@ type digested[T any] struct {
 	result T
 	// summary is nil for what is linked to nothing.
 	summary *estate.Summary
+	// isOutside says that it lies outside the paths, and was read only because another depends on it. It has no result.
+	isOutside bool
 	// isOneOfSeveral is the input's.
 	isOneOfSeveral bool
 }
@@ -43,9 +46,9 @@ func (s *search[T]) take(found input) (*digested[T], error) {
 	return taken, err
 }
 
-// mayLink spares a root that is read alone the work of a summary.
+// mayLink is false for a module that nothing deploys, and spares a root that is read alone the work of a summary.
 func (s *search[T]) mayLink(found input) bool {
-	if !found.isRootOrTemplate() {
+	if !found.isRootOrTemplate() || found.deployment.Reusable && terraform.IsLibrary(found.path) {
 		return false
 	}
 	options := s.engine.options
@@ -54,23 +57,20 @@ func (s *search[T]) mayLink(found input) bool {
 	return isUnit || !isAlone
 }
 
-// isWhole reports whether the paths are searched for all their roots, and are not a choice among them.
-func (s *search[T]) isWhole() bool {
-	options := s.engine.options
-	return options.Recursive || len(options.Paths) == 1 && source.IsDir(options.FS, options.Paths[0])
-}
-
 // A linker reads roots again until each has seen the others as they are.
 type linker[T any] struct {
 	*search[T]
 	members map[estate.Root]*digested[T]
 	// sought has the folders of the units that were looked for outside the paths.
 	sought map[string]bool
+	// unreadPaths is search.unreadRoots, worked out once.
+	unreadPaths func() []string
 }
 
 // link replaces the results of the roots that are linked to others.
 func (s *search[T]) link(ctx context.Context) {
 	l := linker[T]{search: s, members: map[estate.Root]*digested[T]{}, sought: map[string]bool{}}
+	l.unreadPaths = sync.OnceValue(s.unreadRoots)
 	for _, environments := range s.results {
 		for _, member := range environments {
 			if member.summary != nil {
@@ -111,7 +111,7 @@ func (l linker[T]) estate() *estate.Estate {
 	for _, member := range l.members {
 		summaries = append(summaries, member.summary)
 	}
-	return estate.New(summaries, l.isWhole())
+	return estate.New(summaries, l.unreadPaths)
 }
 
 // readAgain reads a root with the answers of an engine's estate. If that fails, its last reading stands.
@@ -121,8 +121,8 @@ func (l linker[T]) readAgain(ctx context.Context, linked *Engine, root estate.Ro
 	if err != nil {
 		return nil //nolint:nilerr // Its own files were sound a moment ago, so the fault is in a value of another root's.
 	}
-	if member.summary.IsOutside {
-		member.summary = linked.summariseOutside(found)
+	if member.isOutside {
+		member.summary = linked.newDeployment(found).Index().Summarise()
 		return nil
 	}
 	found.isOneOfSeveral = member.isOneOfSeveral
@@ -145,7 +145,7 @@ func (l linker[T]) addUnits(ctx context.Context, dirs []string) bool {
 		l.attempt(ctx, dir, func() error {
 			// Nobody asked for this unit, so its faults are not ours to raise. Its outputs stay unknown.
 			if found, err := l.engine.reread(ctx, dir, ""); err == nil {
-				summaries[i] = l.engine.summariseOutside(found)
+				summaries[i] = l.engine.newDeployment(found).Index().Summarise()
 			}
 			return nil
 		})
@@ -153,14 +153,8 @@ func (l linker[T]) addUnits(ctx context.Context, dirs []string) bool {
 	for i, summary := range summaries {
 		l.sought[dirs[i]] = true
 		if summary != nil && l.members[summary.Root] == nil {
-			l.members[summary.Root] = &digested[T]{summary: summary}
+			l.members[summary.Root] = &digested[T]{summary: summary, isOutside: true}
 		}
 	}
 	return len(dirs) > 0
-}
-
-func (e *Engine) summariseOutside(found input) *estate.Summary {
-	summary := e.newDeployment(found).Index().Summarise()
-	summary.IsOutside = true
-	return summary
 }

@@ -86,7 +86,7 @@ func TestLinksDoNotDependOnTheOrderOfRoots(t *testing.T) {
 func TestAChoiceOfRootsClaimsNoFullSight(t *testing.T) {
 	enterLinked(t, "sight.txtar")
 	got := said(enginetest.Check(t, engine.Options{Paths: []string{"iam", "app"}}))
-	if strings.Contains(got, model.MissingGrant) || !strings.Contains(got, "handed to output.granted") {
+	if strings.Contains(got, model.MissingGrant) || !strings.Contains(got, "extra was not read") {
 		t.Errorf("without the root that grants to the role:\n%s", got)
 	}
 }

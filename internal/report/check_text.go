@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 	"github.com/rolecall/rolecall/internal/text/term"
 )
@@ -52,13 +53,18 @@ func (t checkText) finding(f model.Finding) {
 	if len(f.Instances) > 1 {
 		t.prose("Instances: ", phrase.First(f.Instances, 3))
 	}
-	if len(f.Roots) > 1 {
+	if len(f.Roots) > 1 || isOutsideItsRoot(f) {
 		t.prose("Roots: ", phrase.First(f.Roots, 3))
 	}
 	t.prose(environmentsLabel, environmentsOf(f))
 	t.prose("AWS would say: ", f.Symptom)
 	t.prose(fixLabel, f.Remedy)
 	t.WriteString("\n")
+}
+
+// isOutsideItsRoot reports whether a finding's file does not say which root it is in, as that of a shared module does not.
+func isOutsideItsRoot(f model.Finding) bool {
+	return len(f.Roots) == 1 && !repository.Inside(f.At.Path(), f.Roots[0])
 }
 
 func (t checkText) related(all []model.Related) {

@@ -64,6 +64,10 @@ func (r *resource) builtinText(name string) (string, bool) {
 		return service + ".amazonaws.com", ok
 	case "data.aws_iam_policy.arn", "data.aws_iam_policy.id", "data.aws_iam_policy.policy":
 		return r.managedPolicy(name)
+	case "data.aws_lambda_function.arn":
+		function, ok := r.text("function_name")
+		isName := ok && !partial.Opaque(function) && !strings.Contains(function, ":")
+		return r.Place().ARN("lambda", "function:"+function), isName
 	case "random_id.hex", "random_id.dec", "random_id.b64_url", "random_pet.id", "random_uuid.result", "random_integer.result":
 		prefix, _ := r.text("prefix")
 		return prefix + r.root.Holes.New(partial.Generated, r.address+"."+name), true

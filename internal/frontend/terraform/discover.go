@@ -115,6 +115,11 @@ func IsExample(top, dir string) bool {
 	})
 }
 
+// IsLibrary reports whether a folder lies where a repository keeps modules for others to call.
+func IsLibrary(dir string) bool {
+	return slices.Contains(strings.Split(repository.NewNamer(".").Name(dir), "/"), "modules")
+}
+
 // IsOwnFile reports whether a file's name is that of a configuration or variables file.
 func IsOwnFile(name string) bool {
 	return config.IsFile(name) || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")

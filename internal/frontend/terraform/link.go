@@ -6,6 +6,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/rolecall/rolecall/internal/facts/catalog"
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -80,6 +81,9 @@ func (r *Root) dependencyOutputs(dir, label string, at source.Range) cty.Value {
 	if entry := r.Linked(answer, label, strings.TrimSuffix(label, ".outputs"), at); entry != nil {
 		return r.importOutputs(entry, label)
 	}
+	if !source.Exists(r.loader.options.FS, dir) && !r.unit.InStack {
+		r.Skip(model.Unchecked{Kind: model.UnknownValue, At: at, Reason: label + " is unknown: there is no unit at its config_path"})
+	}
 	return r.evaluator.Input(label)
 }
 
@@ -102,6 +106,9 @@ func (r *Root) publishOutputs() []estate.Entry {
 	}
 	if len(entries) == 0 {
 		return nil
+	}
+	if r.UnreadFile != "" || r.unit != nil && r.unit.Unread.Kind != "" {
+		return entries // Which outputs it has is not known.
 	}
 	outputs := r.exportOutputs()
 	for i := range entries {

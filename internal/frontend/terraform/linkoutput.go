@@ -21,10 +21,15 @@ var crossingAttributes = []string{"arn", "id", "name", "bucket", "key_id", "url"
 // maxCrossingValues bounds the values in one output, nested ones included. The rest are unknown.
 const maxCrossingValues = 2_000
 
-// exportOutputs leaves out those that are sensitive, so that no other root can print them.
+// exportOutputs has an unknown value for one that is sensitive, so that no other root can print them.
 func (r *Root) exportOutputs() map[string]cty.Value {
 	top := r.top.allInstances()[0]
 	outputs := map[string]cty.Value{}
+	for _, output := range r.top.config.Declarations {
+		if output.Keyword == "output" {
+			outputs[output.Name] = cty.StringVal(string(r.Links().Export(partial.Anonymous)))
+		}
+	}
 	for name := range top.plainOutputs {
 		x := outputExporter{Root: r, room: maxCrossingValues}
 		outputs[name] = x.export(top.value(top.config.Lookup("output." + name)))
@@ -99,25 +104,12 @@ func sequenceLike(model cty.Value, items []cty.Value) cty.Value {
 	return cty.TupleVal(items)
 }
 
-// importOutputs returns another root's outputs. One that it does not have is unknown, since its state may be older than its source.
+// importOutputs returns another root's outputs.
 func (r *Root) importOutputs(entry *estate.Entry, label string) cty.Value {
-	return r.importObject(entry.Outputs, entry.Root, label)
-}
-
-// importObject imports a member only when it is asked for, so that the giver learns which ones are read.
-func (r *Root) importObject(members map[string]cty.Value, giver estate.Root, label string) cty.Value {
-	imported := map[string]cty.Value{}
-	return r.evaluator.Object(label, func(name string) (cty.Value, bool) {
-		if _, ok := imported[name]; ok {
-			return imported[name], true
-		}
-		if member, ok := members[name]; ok {
-			imported[name] = r.importValue(member, giver, label+"."+name)
-		} else {
-			imported[name] = r.evaluator.Input(label + "." + name)
-		}
-		return imported[name], true
-	})
+	if entry.Outputs == nil {
+		return r.evaluator.Input(label)
+	}
+	return r.importValue(cty.ObjectVal(entry.Outputs), entry.Root, label)
 }
 
 func (r *Root) importValue(value cty.Value, giver estate.Root, label string) cty.Value {
@@ -130,18 +122,27 @@ func (r *Root) importValue(value cty.Value, giver estate.Root, label string) cty
 		return cty.StringVal(r.Links().Read(estate.Text(value.AsString()), giver))
 	case value.Type().IsPrimitiveType():
 		return value
-	case !expr.IsMapping(value):
-		var items []cty.Value
-		for _, item := range value.Elements() {
-			items = append(items, r.importValue(item, giver, label))
-		}
-		return sequenceLike(value, items)
-	case value.Type().HasAttribute(openMark):
-		return r.importObject(value.AsValueMap(), giver, label)
+	case expr.IsMapping(value):
+		return r.importMapping(value.AsValueMap(), giver, label)
 	}
-	members := value.AsValueMap()
+	var items []cty.Value
+	for _, item := range value.Elements() {
+		items = append(items, r.importValue(item, giver, label))
+	}
+	return sequenceLike(value, items)
+}
+
+func (r *Root) importMapping(members map[string]cty.Value, giver estate.Root, label string) cty.Value {
 	for _, name := range slices.Sorted(maps.Keys(members)) {
 		members[name] = r.importValue(members[name], giver, label+"."+name)
 	}
-	return cty.ObjectVal(members)
+	if _, isOpen := members[openMark]; !isOpen {
+		return cty.ObjectVal(members)
+	}
+	return r.evaluator.Object(label, func(name string) (cty.Value, bool) {
+		if _, ok := members[name]; !ok {
+			members[name] = r.evaluator.Unknown(label + "." + name)
+		}
+		return members[name], true
+	})
 }

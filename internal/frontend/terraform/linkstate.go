@@ -146,6 +146,17 @@ func (r *Root) ownState() stateAddress {
 	return r.stateAt("local", deploy.Value{})
 }
 
+// noteStateStore tells the links where an S3 backend keeps the state, which hints at the root's account.
+func (r *Root) noteStateStore() {
+	if r.Backend == nil {
+		return
+	}
+	if bucket, ok := r.Backend.Text("bucket"); ok {
+		profile, _ := r.Backend.Text("profile")
+		r.Links().KeepsStateIn(bucket + " " + profile)
+	}
+}
+
 // stateEntries returns an entry for the root's state in each workspace that it may be in. They lack the outputs.
 func (r *Root) stateEntries() []estate.Entry {
 	address := r.ownState()

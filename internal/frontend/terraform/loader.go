@@ -162,6 +162,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	}
 	root.RemoteSource = root.remoteSource()
 	root.Backend = root.backend()
+	root.noteStateStore()
 	root.RunAs = root.unitRole()
 	root.Requirement = root.requirement
 	return root, nil

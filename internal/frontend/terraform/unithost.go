@@ -3,7 +3,6 @@ package terraform
 import (
 	"errors"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
@@ -80,8 +79,8 @@ func (h unitHost) UseCopy(pkg remote.Package) { h.packages.add(pkg) }
 func (h unitHost) Account() string { return h.places.callersAccount() }
 
 // Outputs implements terragrunt.Host.
-func (h unitHost) Outputs(dir string, at source.Range) cty.Value {
+func (h unitHost) Outputs(dir, label string, at source.Range) cty.Value {
 	_, err := h.loader.options.FS.Stat(dir)
 	h.listRefusal(dir, err)
-	return h.dependencyOutputs(dir, "dependency."+filepath.Base(dir)+".outputs", at)
+	return h.dependencyOutputs(dir, label, at)
 }

@@ -24,6 +24,12 @@ type Question struct {
 	Definer Root
 	// IsBlind says that the asker cannot tell what becomes of the outputs that it reads, and wants no answer.
 	IsBlind bool
+	// IsLoose asks for the grants that are linked to nothing, and might be meant.
+	IsLoose bool
+
+	// Links fills in who asks, and in which environment.
+	asker       Root
+	askersScope Scope
 }
 
 // An Answer has one entry, or for the kinds that add up, all that bear on the question.
@@ -60,14 +66,14 @@ func (a Answer) equal(other Answer) bool {
 // maxListedRoots is how many candidates a doubt names.
 const maxListedRoots = 3
 
-func (e *Estate) answer(asker Root, q Question) Answer {
+func (e *Estate) answer(q Question) Answer {
 	switch {
 	case e == nil:
 		return Answer{}
 	case q.Kind.addsUp():
-		return e.addUp(asker, q)
+		return e.addUp(q)
 	}
-	found := e.candidates(asker, q)
+	found := e.candidates(q)
 	switch {
 	case len(found) == 0:
 		return Answer{}
@@ -75,7 +81,7 @@ func (e *Estate) answer(asker Root, q Question) Answer {
 		return Answer{doubted: found}
 	case len(found) > 1:
 		return Answer{Doubt: "it could be that of " + listRoots(found), doubted: found}
-	case q.Kind.givesValue() && e.areInCycle(asker, found[0].Root):
+	case q.Kind.givesValue() && e.areInCycle(q.asker, found[0].Root):
 		return Answer{Doubt: "it comes from " + found[0].Root.String() + ", which in turn reads from this root", doubted: found}
 	}
 	return Answer{Matches: []Match{{published: found[0]}}}
@@ -93,11 +99,11 @@ func listRoots(entries []*published) string {
 }
 
 // named returns the entries that have a question's kind and name, but for those of the asker's own folder.
-func (e *Estate) named(asker Root, q Question) []*published {
+func (e *Estate) named(q Question) []*published {
 	if q.Name.isAnonymous() {
 		return nil
 	}
-	return others(asker, e.entries[key{kind: q.Kind, name: q.Name}])
+	return others(q.asker, e.entries[key{kind: q.Kind, name: q.Name}])
 }
 
 func others(asker Root, entries []*published) []*published {
@@ -105,19 +111,19 @@ func others(asker Root, entries []*published) []*published {
 }
 
 // candidates returns the entries that a question may mean. A link takes exactly one.
-func (e *Estate) candidates(asker Root, q Question) []*published {
-	found := e.named(asker, q)
+func (e *Estate) candidates(q Question) []*published {
+	found := e.named(q)
 	switch q.Kind {
 	case Unit:
 		return inStage(q, found)
 	case State:
 		if !q.Name.isKnown() {
-			return seq.Filter(others(asker, e.entries[allStates]), func(state *published) bool { return mayEqual(state.Name, q.Name) })
+			return seq.Filter(others(q.asker, e.entries[allStates]), func(state *published) bool { return mayEqual(state.Name, q.Name) })
 		}
 		return inStage(q, inStore(q, found))
 	case Export:
 		if len(found) == 0 {
-			found = seq.Filter(others(asker, e.entries[exportsEnding(q.Name)]), q.fitsExport)
+			found = seq.Filter(others(q.asker, e.entries[exportsEnding(q.Name)]), q.fitsExport)
 		}
 		// A stack does not say with which credentials it is deployed.
 		return seq.Filter(found, func(export *published) bool {
@@ -126,8 +132,10 @@ func (e *Estate) candidates(asker Root, q Question) []*published {
 			return scope.shares(q.Scope) != partial.No
 		})
 	}
-	if identified := seq.Filter(found, q.identifies); len(identified) > 0 {
-		return inStage(q, identified)
+	for _, identifies := range []func(*published) bool{q.hasVeryARN, q.cameFrom} {
+		if identified := seq.Filter(found, identifies); len(identified) > 0 {
+			return inStage(q, identified)
+		}
 	}
 	return seq.Filter(found, func(entry *published) bool { return entry.Scope.shares(q.Scope) == partial.Yes })
 }
@@ -159,27 +167,43 @@ func inStore(q Question, states []*published) []*published {
 	})
 }
 
-// identifies reports whether a question means an entry by more than its name: it came from the entry's
-// root, or it has the very ARN, with an account or a hole that no namesake's has.
-func (q Question) identifies(entry *published) bool {
+// hasVeryARN reports whether a question has an entry's ARN or name, with an account or a hole that no namesake's has.
+func (q Question) hasVeryARN(entry *published) bool {
 	hasAccount := entry.Scope.Account != "" && strings.Contains(string(entry.Value), entry.Scope.Account)
-	isVeryARN := q.Written == entry.Value && (hasAccount || !entry.Value.isKnown())
-	return q.Giver == entry.Root || isVeryARN || !q.Name.isKnown()
+	return !q.Name.isKnown() || q.Written == entry.Value && (hasAccount || !entry.Value.isKnown())
 }
 
-// fitsExport reports whether an import means an export whose name has unknown parts, as in
-// ${AWS::StackName}-RoleArn. It must have its holes in the same places, or a word of the exporter's path.
+// cameFrom reports whether the asker read a name from an entry's root. A role's bare name means one in the asker's own account.
+func (q Question) cameFrom(entry *published) bool {
+	return q.Giver == entry.Root && (q.Kind == Target || !differ(q.Scope.Account, entry.Scope.Account))
+}
+
+// fillerWords are in the names of many templates.
+var fillerWords = []string{"template", "stack", "cloudformation", "cfn", "sam", "main", "aws"}
+
+// fitsExport reports whether an import means an export whose name has unknown parts. It does if it has the same
+// parameters in the same places. Where the export starts with its stack's name, it may instead have a word of the
+// exporter's file there, as ${NetworkStack}-VpcId has of network.yaml.
 func (q Question) fitsExport(export *published) bool {
-	pattern := export.Name.blurred()
-	if pattern == q.Name.blurred() {
-		return true
+	imported := strings.ToLower(q.Name.labelled())
+	exported := strings.ToLower(export.Name.labelled())
+	ending, startsWithStack := strings.CutPrefix(exported, "aws::stackname")
+	if !startsWithStack {
+		return imported == exported && export.Name.blurred() == q.Name.blurred()
 	}
-	path := strings.ToLower(export.Root.Path)
-	pathWords := wordsIn(strings.TrimSuffix(path, filepath.Ext(path)))
-	namesExporter := func(word string) bool {
-		return slices.Contains(pathWords, word) && !strings.Contains(strings.ToLower(pattern), word)
+	stack, ok := strings.CutSuffix(imported, ending)
+	return ok && slices.ContainsFunc(templateWords(export.Root.Path), func(word string) bool { return strings.Contains(stack, word) })
+}
+
+// templateWords returns those that tell a template from others: its file's, or for iam/template.yaml, its folder's.
+func templateWords(path string) []string {
+	const shortest = 3
+	isTelling := func(word string) bool { return len(word) >= shortest && !slices.Contains(fillerWords, word) }
+	path = strings.ToLower(path)
+	if words := seq.Filter(wordsIn(strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))), isTelling); len(words) > 0 {
+		return words
 	}
-	return mayEqual(export.Name, q.Name) && slices.ContainsFunc(wordsIn(strings.ToLower(q.Name.blurred())), namesExporter)
+	return seq.Filter(wordsIn(filepath.Base(filepath.Dir(path))), isTelling)
 }
 
 // lastWord returns "" if the name ends in a hole.
@@ -190,42 +214,4 @@ func lastWord(name Text) string {
 		return ""
 	}
 	return words[len(words)-1]
-}
-
-// addUp returns what any root says of something that one root defines.
-func (e *Estate) addUp(asker Root, q Question) Answer {
-	var answer Answer
-	for _, entry := range e.entriesAbout(asker, q) {
-		if about := e.isAbout(entry, q); about != partial.No {
-			answer.Matches = append(answer.Matches, Match{published: entry, Maybe: about == partial.Unknown})
-		}
-	}
-	switch {
-	case q.Kind == Handover && !e.isWhole && q.Definer != asker:
-		answer.Doubt = "only some of the roots were read"
-	case q.Kind == Reading && (!e.isWhole || e.doubted[q.Definer]):
-		return Answer{} // Others may read it too.
-	}
-	return answer
-}
-
-// entriesAbout leaves out the asker's own entries, but for its readings, which only the estate keeps count of.
-func (e *Estate) entriesAbout(asker Root, q Question) []*published {
-	if q.Kind == Reading {
-		asker = Root{}
-	}
-	return e.named(asker, q)
-}
-
-func (e *Estate) isAbout(entry *published, q Question) partial.Truth {
-	isLinked := entry.Definer != Root{}
-	switch {
-	case isLinked && q.Definer != Root{}:
-		return partial.Of(entry.Definer == q.Definer)
-	case entry.Root.Path == q.Definer.Path:
-		return partial.No // What it defines comes with all that it says of that.
-	case q.Kind == Handover && slices.Contains(e.reads[entry.Root], q.Definer):
-		return partial.Yes
-	}
-	return entry.Scope.shares(q.Scope).And(partial.Unknown)
 }

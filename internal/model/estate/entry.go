@@ -52,8 +52,10 @@ const (
 	TargetGrant
 	// Handover is a name that leaves a root's sight, so that what has that name may gain policies unseen.
 	Handover
-	// Reading is a name that a root took from another's outputs.
+	// Reading is a role or target that a root uses, and has from the outputs of the root that creates it.
 	Reading
+	// Unread has no entries. Its question asks whether a root that was not read could grant to something.
+	Unread
 )
 
 // givesValue is true of the kinds that a root's expressions read. The root that publishes one must be worked out first.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sort"
+	"sync"
 
 	"github.com/rolecall/rolecall/internal/model/seq"
 )
@@ -12,8 +13,10 @@ import (
 // An Estate is the summaries of a run's roots. But for Update, it is safe for concurrent use.
 type Estate struct {
 	summaries map[Root]*Summary
-	// isWhole says that the run searched a folder, and was not given a choice of its roots.
-	isWhole bool
+	// environments has those of each path.
+	environments map[string][]string
+	// unread gives the roots of the repository that have no summary.
+	unread func() []unreadRoot
 	// entries are in the order of their roots, so that no answer depends on which was read first.
 	entries map[key][]*published
 
@@ -22,6 +25,11 @@ type Estate struct {
 	cycles map[Root]int
 	// doubted has the roots whose outputs another may read without being linked to them.
 	doubted map[Root]bool
+}
+
+type unreadRoot struct {
+	path  string
+	scope Scope
 }
 
 type key struct {
@@ -38,25 +46,41 @@ func exportsEnding(name Text) key {
 	return key{kind: Export, name: Text(lastWord(name)), isGroup: true}
 }
 
+// unnamed is the group of the grants on roles, or on targets, whose names have holes.
+func unnamed(kind Kind) key { return key{kind: kind, isGroup: true} }
+
 func keysOf(entry *published) []key {
 	keys := []key{{kind: entry.Kind, name: entry.Name}}
 	switch {
 	case entry.Kind == State:
 		keys = append(keys, allStates)
-	case entry.Kind == Export && !entry.Name.isKnown() && lastWord(entry.Name) != "":
+	case entry.Name.isKnown():
+	case entry.Kind == RoleGrant, entry.Kind == TargetGrant:
+		keys = append(keys, unnamed(entry.Kind))
+	case entry.Kind == Export && lastWord(entry.Name) != "":
 		keys = append(keys, exportsEnding(entry.Name))
 	}
 	return keys
 }
 
-// New returns the estate of some summaries.
-func New(summaries []*Summary, isWhole bool) *Estate {
+// New returns the estate of some summaries. unreadPaths gives those of the repository's other roots. It is called
+// only if a finding turns on them.
+func New(summaries []*Summary, unreadPaths func() []string) *Estate {
 	e := &Estate{
-		summaries: map[Root]*Summary{}, isWhole: isWhole, entries: map[key][]*published{},
-		reads: map[Root][]Root{}, doubted: map[Root]bool{},
+		summaries: map[Root]*Summary{}, entries: map[key][]*published{},
+		environments: map[string][]string{}, reads: map[Root][]Root{}, doubted: map[Root]bool{},
 	}
+	e.unread = sync.OnceValue(func() (unread []unreadRoot) {
+		for _, path := range unreadPaths() {
+			if e.summaries[Root{Path: path}] == nil {
+				unread = append(unread, unreadRoot{path, scopeOf(Root{Path: path})})
+			}
+		}
+		return unread
+	})
 	for _, summary := range summaries {
 		e.Update(summary)
+		e.environments[summary.Root.Path] = append(e.environments[summary.Root.Path], summary.Root.Environment)
 	}
 	for _, summary := range summaries {
 		e.follow(summary)
@@ -96,13 +120,12 @@ func (e *Estate) Update(summary *Summary) {
 
 // follow records whose values a root reads.
 func (e *Estate) follow(summary *Summary) {
-	e.doubted[summary.Root] = e.doubted[summary.Root] || summary.IsOutside
 	producers := map[Root]bool{}
 	for question := range summary.asked {
 		if !question.Kind.givesValue() {
 			continue
 		}
-		answer := e.answer(summary.Root, question)
+		answer := e.answer(question)
 		if entry := answer.Only(); entry != nil {
 			producers[entry.Root] = true
 		}
@@ -138,7 +161,7 @@ func (e *Estate) Layers() [][]Root {
 // IsStale reports whether a root would be answered otherwise if it were read again.
 func (e *Estate) IsStale(root Root) bool {
 	for question, answer := range e.summaries[root].asked {
-		if !answer.equal(e.answer(root, question)) {
+		if !answer.equal(e.answer(question)) {
 			return true
 		}
 	}

@@ -2,7 +2,6 @@ package estate
 
 import (
 	"maps"
-	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model/partial"
@@ -20,6 +19,8 @@ type Links struct {
 	// credentials has those by which the root reaches each account, known or not.
 	credentials map[string]string
 	asked       map[Question]Answer
+	// found has the roles and targets that were linked to.
+	found []*Entry
 	// givers has the root from whose outputs each text was read.
 	givers map[string]Root
 	offers []func() []Entry
@@ -43,6 +44,13 @@ func (l *Links) Reaches(account, credentials string) {
 	}
 }
 
+// KeepsStateIn records the root's state bucket and the like. Roots in different accounts seldom share one.
+func (l *Links) KeepsStateIn(store string) {
+	if partial.Known(store) {
+		l.scope.State = store
+	}
+}
+
 // Scope returns that of something in an account and region of the deployment's. The region of what is global is "".
 func (l *Links) Scope(account, region string) Scope {
 	scope := l.scope
@@ -61,10 +69,15 @@ func (l *Links) Scope(account, region string) Scope {
 
 // Ask puts a question to the other roots, and remembers it in case they come to answer otherwise.
 func (l *Links) Ask(question Question) Answer {
+	question.asker = l.Root
+	question.askersScope = Scope{Stages: l.scope.Stages, Example: l.scope.Example}
 	answer, ok := l.asked[question]
 	if !ok {
-		answer = l.estate.answer(l.Root, question)
+		answer = l.estate.answer(question)
 		l.asked[question] = answer
+		if entry := answer.Only(); entry != nil && (entry.Kind == Role || entry.Kind == Target) {
+			l.found = append(l.found, entry)
+		}
 	}
 	return answer
 }
@@ -95,12 +108,28 @@ func ShortName(text string) string {
 
 // A Summary is what remains of a root's links once its deployment is let go.
 type Summary struct {
-	Root Root
-	// IsOutside says that the root was read only because another depends on it, so others that do are not in sight.
-	IsOutside bool
-
+	Root    Root
 	entries []*published
 	asked   map[Question]Answer
+}
+
+// readings returns one entry for each role or target that the root uses, and whose creator gave it its name.
+func (l *Links) readings() []Entry {
+	type reading struct {
+		name  string
+		giver Root
+	}
+	isGiven := map[reading]bool{}
+	for text, giver := range l.givers {
+		isGiven[reading{ShortName(text), giver}] = true
+	}
+	var entries []Entry
+	for _, entry := range l.found {
+		if name := ShortName(l.Import(entry.Value)); isGiven[reading{name, entry.Root}] {
+			entries = append(entries, Entry{Kind: Reading, Name: l.Export(name), Definer: entry.Root})
+		}
+	}
+	return entries
 }
 
 // Summarise publishes some entries, and all that the root offers.
@@ -108,9 +137,7 @@ func (l *Links) Summarise(entries []Entry) *Summary {
 	for _, offer := range l.offers {
 		entries = append(entries, offer()...)
 	}
-	for _, text := range slices.Sorted(maps.Keys(l.givers)) {
-		entries = append(entries, Entry{Kind: Reading, Name: l.Export(ShortName(text)), Definer: l.givers[text]})
-	}
+	entries = append(entries, l.readings()...)
 	summary := &Summary{Root: l.Root, asked: maps.Clone(l.asked)}
 	for _, entry := range entries {
 		entry.Root = l.Root

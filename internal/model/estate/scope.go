@@ -16,6 +16,8 @@ type Scope struct {
 	// Credentials are the profile or the assumed role, or "" for whatever the run is given.
 	// They are partial.Anonymous if they are not known.
 	Credentials string
+	// State is where its root keeps its state, and with which profile, or "" if that is not known.
+	State string
 	// Stages are the words for its environment, with a space after each, as in "prod prod-eu ".
 	Stages string
 	// Example is the example or test that its root belongs to, or "".
@@ -29,8 +31,18 @@ func (s Scope) shares(other Scope) partial.Truth {
 		return partial.No
 	case s.Account != "" && other.Account != "":
 		return partial.Yes
+	case differ(s.State, other.State):
+		return partial.Equal(s.Credentials, other.Credentials).And(partial.Unknown)
 	}
 	return partial.Equal(s.Credentials, other.Credentials)
+}
+
+// mayShareAccount is laxer than shares, since two profiles or two environments may well lead to one account.
+func (s Scope) mayShareAccount(other Scope) bool {
+	if s.Account != "" && other.Account != "" {
+		return s.Account == other.Account
+	}
+	return s.sharesStage(other)
 }
 
 func differ(a, b string) bool { return a != "" && b != "" && a != b }
@@ -93,8 +105,10 @@ func stagesIn(name string, isStage bool) string {
 	}
 	joined := strings.NewReplacer("pre-prod", "preprod", "non-prod", "nonprod").Replace(name)
 	for _, word := range wordsIn(joined) {
-		if stage, ok := stageWords[word]; ok {
-			stages += stage + " "
+		// Of dev2, both dev and dev2 count.
+		unnumbered := strings.TrimRight(word, "0123456789")
+		if stage, ok := stageWords[unnumbered]; ok {
+			stages += stage + " " + stage + word[len(unnumbered):] + " "
 		}
 	}
 	return stages

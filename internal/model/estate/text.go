@@ -33,6 +33,14 @@ func (t Text) blurred() string {
 	return t.replaceHoles(func(string) string { return partial.Anonymous })
 }
 
+// labelled returns the text with its label for each hole.
+func (t Text) labelled() string {
+	return t.replaceHoles(func(spelling string) string {
+		_, _, label := parseSpelling(spelling)
+		return label
+	})
+}
+
 func (t Text) replaceHoles(replace func(spelling string) string) string {
 	if t.isKnown() {
 		return string(t)
@@ -90,21 +98,29 @@ func (t *Translator) spell(hole rune) string {
 // Import gives each hole of a text one of the deployment's own, which is the same every time.
 func (t *Translator) Import(text Text) string { return text.replaceHoles(t.holeFor) }
 
-func (t *Translator) holeFor(spelling string) string {
+// parseSpelling undoes spell.
+func parseSpelling(spelling string) (shape partial.Shape, tag, label string) {
 	const fieldCount = 4
 	fields := strings.SplitN(spelling, " ", fieldCount)
 	if len(fields) < fieldCount {
+		return partial.Anything, "", ""
+	}
+	return partial.Shape(fields[0][0] - '0'), fields[1], fields[3]
+}
+
+func (t *Translator) holeFor(spelling string) string {
+	if spelling == anonymousSpelling {
 		return partial.Anonymous
 	}
 	if hole, ok := t.imported[spelling]; ok {
 		return hole
 	}
-	shape := partial.Shape(fields[0][0] - '0')
-	if fields[1] == t.tag {
+	shape, tag, label := parseSpelling(spelling)
+	if tag == t.tag {
 		// It comes back from an earlier reading of this root. A new Generated hole would differ from the one that it was.
 		shape = partial.Anything
 	}
-	hole := t.holes.New(shape, fields[3])
+	hole := t.holes.New(shape, label)
 	t.imported[spelling] = hole
 	t.spellings[[]rune(hole)[0]] = spelling
 	return hole

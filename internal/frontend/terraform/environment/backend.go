@@ -27,9 +27,8 @@ func (l *layout) noteBackendFile(path string) {
 	if !isVarFile(path) && !slices.Contains(backendExtensions, filepath.Ext(path)) {
 		return
 	}
-	if key := nameOf(l.relative(path)).key(); key != "" {
-		l.backendPaths[key] = append(l.backendPaths[key], path)
-	}
+	key := nameOf(l.relative(path)).key()
+	l.backendPaths[key] = append(l.backendPaths[key], path)
 }
 
 // isBackendConfig tells a file for -backend-config from a variable file. Both may end in .tfvars, and a root
@@ -52,7 +51,7 @@ func (l *layout) isBackendConfig(file *File) bool {
 	return placesState && hasOnlyBackendArguments && !setsOnlyVariables
 }
 
-// backendOf returns the one backend file that is named after an environment, or nil.
+// backendOf returns the one backend file that is named after an environment, or nil. That of "" is named after none.
 func (l *layout) backendOf(environment string) *File {
 	var found []*File
 	for _, path := range l.backendPaths[nameOf(environment).key()] {

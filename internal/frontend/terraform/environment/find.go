@@ -66,6 +66,9 @@ func (f *Finder) search(files source.FS, root *config.Module) []Environment {
 	l := &layout{files: files, root: root, backendPaths: map[string][]string{}, byPath: map[string]*File{}}
 	l.readRoot()
 	if len(l.candidates)+len(l.shared) == 0 {
+		if backend := l.backendOf(""); backend != nil {
+			return []Environment{{Backend: backend}}
+		}
 		return nil
 	}
 	kinds := classify(l.candidates)

@@ -98,7 +98,7 @@ func (d *dependency) findOutputs() cty.Value {
 	case !isKnown:
 		return d.giveUp("outputs", "its path cannot be worked out")
 	}
-	return d.owner.host.Outputs(dir, d.blockStack[0].at())
+	return d.owner.host.Outputs(dir, d.label+".outputs", d.blockStack[0].at())
 }
 
 func (d *dependency) inputs() cty.Value {

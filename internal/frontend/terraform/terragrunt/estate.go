@@ -39,8 +39,8 @@ type Host interface {
 	// Account returns the account of whoever runs Terragrunt, which may be a hole.
 	Account() string
 	// Outputs returns, as an object, the outputs of the unit in a folder, which the dependency block
-	// at a range names. It is asked only when an output is used, and once for each block.
-	Outputs(dir string, at source.Range) cty.Value
+	// at a range names. The label is for what is unknown of them. It is asked only when an output is used, and once for each block.
+	Outputs(dir, label string, at source.Range) cty.Value
 	Skip(model.Unchecked)
 }
 

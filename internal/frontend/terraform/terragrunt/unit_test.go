@@ -48,7 +48,7 @@ func (*testHost) Remote(address string) (string, error) {
 }
 
 // Outputs gives the dependency's folder as the output "dir".
-func (*testHost) Outputs(dir string, _ source.Range) cty.Value {
+func (*testHost) Outputs(dir, _ string, _ source.Range) cty.Value {
 	return cty.ObjectVal(map[string]cty.Value{"dir": cty.StringVal(dir)})
 }
 

@@ -28,6 +28,8 @@ type Grant struct {
 	revision       *revision
 	// isAdded says that another root puts it on a role or target which that root does not create.
 	isAdded bool
+	// mayBeOnNamesake says that it may be on something else of the same name.
+	mayBeOnNamesake bool
 }
 
 // A Role is one that the deployment creates or names.

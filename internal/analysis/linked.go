@@ -248,6 +248,7 @@ func (v *linkedView) grantsOf(match estate.Match) []*Grant {
 		for _, published := range match.Grants {
 			grant := v.grant(published)
 			grant.Maybe = grant.Maybe || match.Maybe
+			grant.mayBeOnNamesake = match.Maybe
 			grant.isAdded = match.Kind == estate.RoleGrant || match.Kind == estate.TargetGrant
 			v.imported[match] = append(v.imported[match], grant)
 		}

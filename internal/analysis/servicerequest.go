@@ -26,6 +26,9 @@ func (x judge) weighServiceRequest(j *Judgement, action string, grants []*Grant)
 			}
 			allows = allows.Or(allow)
 		}
+		if grant.mayBeOnNamesake {
+			allows = allows.And(partial.Unknown)
+		}
 		allowedBy.add(grant.asNeeded(j.Need, action), allows)
 	}
 	if len(allowedBy.sure) > 0 {

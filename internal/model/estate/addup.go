@@ -58,6 +58,8 @@ func (e *Estate) isAbout(entry *published, q Question) partial.Truth {
 		return partial.Of(entry.Definer == q.Definer).And(e.serves(entry, q.askersScope))
 	case q.Kind == Handover && slices.Contains(e.reads[entry.Root], q.Definer):
 		return partial.Yes
+	case q.Definer == Root{}:
+		return entry.Scope.shares(q.Scope) // The question is about no one thing, so there is no link to be made.
 	}
 	return entry.Scope.shares(q.Scope).And(partial.Unknown)
 }

@@ -100,17 +100,20 @@ func isSameDefect(a, b Finding) bool {
 	return compareCauses(a, b) == 0 && (!sameBlock || a.Message == b.Message)
 }
 
-// mergeUnchecked keeps one entry of each kind for each place.
+// mergeUnchecked keeps one entry of each kind for each place. One inside a remote module is kept for its first call.
 func mergeUnchecked(all []Unchecked) []Unchecked {
 	comparePlaces := func(a, b Unchecked) int {
-		return cmp.Or(compareRanges(a.At, b.At), compareRanges(a.Inner, b.Inner), cmp.Compare(a.Kind, b.Kind))
+		return cmp.Or(compareRanges(a.Inner.Or(a.At), b.Inner.Or(b.At)), cmp.Compare(a.Kind, b.Kind))
 	}
+	compareCalls := func(a, b Unchecked) int { return compareRanges(a.At, b.At) }
 	slices.SortStableFunc(all, func(a, b Unchecked) int {
-		return cmp.Or(comparePlaces(a, b), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Reason, b.Reason))
+		return cmp.Or(comparePlaces(a, b), compareCalls(a, b), cmp.Compare(a.Address, b.Address), cmp.Compare(a.Reason, b.Reason))
 	})
-	return slices.CompactFunc(all, func(a, b Unchecked) bool {
+	all = slices.CompactFunc(all, func(a, b Unchecked) bool {
 		return comparePlaces(a, b) == 0 && (a.At.File != nil || a == b)
 	})
+	slices.SortStableFunc(all, compareCalls)
+	return all
 }
 
 // compareCauses is zero for findings that one change mends.

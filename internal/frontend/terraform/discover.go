@@ -5,8 +5,12 @@ import (
 	"io/fs"
 	"maps"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
@@ -36,7 +40,10 @@ var gitSource = lazy.Regexp(`^source"?\s*[=:]\s*"(?:git|bitbucket)[^"\n]*?\w//([
 // folders, such as .terraform, and follows no symbolic link to a folder below top.
 func Discover(files source.FS, top string) ([]Folder, error) {
 	var paths []string
-	called := map[string]bool{}
+	// The files are searched on all cores, while the walk goes on.
+	var called sync.Map
+	var searches errgroup.Group
+	searches.SetLimit(runtime.GOMAXPROCS(0))
 	units := map[string]bool{}
 	stacks := map[string]bool{}
 	err := source.Walk(files, top, func(path string, entry fs.DirEntry, err error) error {
@@ -57,16 +64,21 @@ func Discover(files source.FS, top string) ([]Folder, error) {
 			units[filepath.Dir(path)] = true
 		case config.IsFile(entry.Name()):
 			paths = append(paths, filepath.Dir(path))
-			for _, dir := range localModulesIn(files, path) {
-				called[dir] = true
-			}
+			searches.Go(func() error {
+				for _, dir := range localModulesIn(files, path) {
+					called.Store(dir, true)
+				}
+				return nil
+			})
 		}
 		return nil
 	})
+	_ = searches.Wait() // They return no error.
 	slices.Sort(paths)
 	var folders []Folder
 	for _, path := range slices.Compact(paths) {
-		folders = append(folders, Folder{Path: path, SeemsCalled: called[path], IsUnit: units[path], IsStack: stacks[path]})
+		_, seemsCalled := called.Load(path)
+		folders = append(folders, Folder{Path: path, SeemsCalled: seemsCalled, IsUnit: units[path], IsStack: stacks[path]})
 	}
 	return folders, err
 }

@@ -50,6 +50,10 @@ type quoter struct {
 	knownOnly bool
 	// nearSecret counts the coming words that may be the value of a secret.
 	nearSecret int
+	// openQuote is the mark that will end the quoted value which is being left out, or "".
+	openQuote string
+	// afterCode is set once a service's own message has begun.
+	afterCode bool
 }
 
 // read keeps or omits the first of the words that are left.
@@ -59,8 +63,10 @@ func (q *quoter) read(rest []word) {
 		q.inData = false
 		q.knownOnly = false
 		q.nearSecret = 0
+		q.openQuote = ""
+		q.afterCode = true
 	}
-	if q.inData && startsSentence(rest) {
+	if q.openQuote == "" && q.inData && startsSentence(rest) {
 		q.inData = false
 	}
 	switch {
@@ -79,6 +85,12 @@ func (q *quoter) read(rest []word) {
 
 // moveOver notes what a word says about those that follow it.
 func (q *quoter) moveOver(w word) {
+	if w.closes(q.openQuote) {
+		q.openQuote = ""
+	}
+	if q.inData && q.openQuote == "" && !q.previous.introducesMessage() {
+		q.openQuote = w.unclosedQuote()
+	}
 	q.nearSecret = max(q.nearSecret-1, 0)
 	if w.namesSecret() {
 		q.nearSecret = secretReach
@@ -97,6 +109,8 @@ func (q *quoter) keeps(rest []word) bool {
 		return true
 	case q.nearSecret > 0:
 		return w.isKnown && !w.isQuoted()
+	case q.afterCode && w.isInBrackets():
+		return w.isKnown || w.isMeasure()
 	case w.isNameAfter(q.previous):
 		return true
 	case w.startsData():

@@ -26,12 +26,18 @@ func TestWordingAndNamesAreKept(t *testing.T) {
 
 func TestValuesAreLeftOut(t *testing.T) {
 	for text, want := range map[string]string{
-		"Error: cannot use x7Kq-91 here":                             "Error: cannot use … here",
-		`Get "https://sam:pw@example.com/a?b=c": 403 Forbidden`:      `Get "https://example.com/…": 403 Forbidden`,
-		"posting to https://hooks.example.com/T01/swordfish failed":  "posting to https://hooks.example.com/… failed",
-		"cannot use https://sam:a@b.io/c@localhost":                  "cannot use …",
-		"ran db=a b c: AccessDenied: Access Denied":                  "ran … AccessDenied: Access Denied",
-		"api error Throttling: Rate exceeded, RequestID: 0f1e-2d3c,": "Throttling: Rate exceeded",
+		"creating DB (db): InvalidParameterValue: (Zx9qT4mW) is not valid": "creating DB (db): InvalidParameterValue: … is not valid",
+		"InvalidParameterValue: The (swordfish) is not valid":              "InvalidParameterValue: The … is not valid",
+		"cannot do rds:CreateDBInstance; (Zx9qT4mW) is not valid":          "cannot do rds:CreateDBInstance; … is not valid",
+		"Value 'open the table again' is not valid":                        "Value … is not valid",
+		`cannot use pw="it's not the table or the role" in the request`:    "cannot use … in the request",
+		"cannot use 'open the table again":                                 "cannot use …",
+		"Error: cannot use x7Kq-91 here":                                   "Error: cannot use … here",
+		`Get "https://sam:pw@example.com/a?b=c": 403 Forbidden`:            `Get "https://example.com/…": 403 Forbidden`,
+		"posting to https://hooks.example.com/T01/swordfish failed":        "posting to https://hooks.example.com/… failed",
+		"cannot use https://sam:a@b.io/c@localhost":                        "cannot use …",
+		"ran db=a b c: AccessDenied: Access Denied":                        "ran … AccessDenied: Access Denied",
+		"api error Throttling: Rate exceeded, RequestID: 0f1e-2d3c,":       "Throttling: Rate exceeded",
 	} {
 		if got := quote.Error(text); got != want {
 			t.Errorf("got  %s\nwant %s", got, want)

@@ -51,6 +51,10 @@ var (
 	name = anyOf(`[\w/*][\w.:/*-]{0,127}`)
 	// data matches a flag, or a word with the punctuation of an assignment or a document.
 	data = lazy.Regexp(`^--?\w|["={}<>\[:]`)
+	// quoteStart matches the start of a quoted value, by itself or in an assignment or a document.
+	quoteStart = lazy.Regexp(`(?:^|[=:,(\[{\\])("[^"]+|'[^']+|\x60[^\x60]+)$`)
+	// quoteEnd matches a quotation mark that only punctuation follows.
+	quoteEnd = lazy.Regexp(`[` + quotes + `]\W*$`)
 	// url gives the scheme, and the host after any user and password.
 	url        = lazy.Regexp(`^([a-z][a-z0-9+]*://)(?:.*@)?([\w.-]+\.[a-z]+(?::\d+)?)(?:[/?][^@]*)?$`)
 	secretName = lazy.Regexp(`(?i)pass(?:w|ph|code|$)|pwd?$|secret|token|cred|key|signature|authorization|auth$|bearer|basic$|cookie|` +
@@ -108,6 +112,29 @@ func (w word) isPlain() bool   { return plain().MatchString(w.core) }
 func (w word) isMeasure() bool { return measure().MatchString(w.core) }
 func (w word) isURL() bool     { return url().MatchString(w.core) }
 
+func (w word) isInBrackets() bool { return w.opening == "(" && strings.HasPrefix(w.closing, ")") }
+
+// introducesMessage reports whether quotes after the word hold an error's wording, as in CloudFormation's events.
+func (w word) introducesMessage() bool { return w.isLabel() && strings.EqualFold(w.core, "message") }
+
+// unclosedQuote returns the quotation mark that the word opens and does not close, or "".
+func (w word) unclosedQuote() string {
+	m := quoteStart().FindStringSubmatch(w.text)
+	if m == nil {
+		return ""
+	}
+	mark := m[1][:1]
+	if w.closes(mark) {
+		return ""
+	}
+	return mark
+}
+
+// closes reports whether the word ends what a quotation mark began. An apostrophe inside it does not.
+func (w word) closes(mark string) bool {
+	return mark != "" && strings.Contains(quoteEnd().FindString(w.text), mark)
+}
+
 // origin returns a URL without its user, path and query, any of which may be a secret.
 func (w word) origin() string {
 	m := url().FindStringSubmatch(w.core)
@@ -128,9 +155,10 @@ func (w word) endsOwnWording() bool { return w.text == "perform:" || w.text == "
 
 // isNameAfter reports whether the word before says that this one is a name. Terraform writes "IAM Role (NAME)".
 func (w word) isNameAfter(previous word) bool {
-	isInBrackets := w.opening == "(" && strings.HasPrefix(w.closing, ")")
-	if isInBrackets {
-		return strings.ContainsFunc(previous.core, unicode.IsUpper) && name().MatchString(w.core)
+	if w.isInBrackets() {
+		isAfterType := previous.closing == "" && strings.ContainsFunc(previous.core, unicode.IsUpper)
+		isAfterCodeOrAction := previous.isIdentifier || errorCode().MatchString(previous.core)
+		return isAfterType && !isAfterCodeOrAction && name().MatchString(w.core)
 	}
 	isAfterNoun := slices.Contains(nouns, strings.ToLower(previous.core)) && strings.Trim(previous.closing, ":") == ""
 	return isAfterNoun && name().MatchString(w.core) && !w.startsData()

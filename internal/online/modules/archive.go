@@ -38,20 +38,35 @@ func archiveAt(address string) (target, format string) {
 }
 
 func fetchArchive(ctx context.Context, address, format string, to *folder) error {
+	address, want, err := cutChecksum(address)
+	if err != nil {
+		return err
+	}
 	response, err := get(ctx, address, "")
 	if err != nil {
 		return err
 	}
 	defer response.Body.Close()
+	if want == nil {
+		return unpack(response.Body, format, to)
+	}
+	// The folder is thrown away if this fails.
+	if err := unpack(io.TeeReader(response.Body, want.hash), format, to); err != nil {
+		return err
+	}
+	return want.verify(response.Body)
+}
+
+func unpack(stream io.Reader, format string, to *folder) error {
 	switch format {
 	case "zip":
-		return unpackZip(response.Body, to)
+		return unpackZip(stream, to)
 	case "tar":
-		return unpackTar(response.Body, to)
+		return unpackTar(stream, to)
 	case "tar.bz2", "tbz2":
-		return unpackTar(bzip2.NewReader(response.Body), to)
+		return unpackTar(bzip2.NewReader(stream), to)
 	case "tar.gz", "tgz":
-		unpacked, err := gzip.NewReader(response.Body)
+		unpacked, err := gzip.NewReader(stream)
 		if err != nil {
 			return err
 		}

@@ -5,6 +5,10 @@ import (
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
+	"crypto/md5"
+	"crypto/sha1"
+	"crypto/sha256"
+	"crypto/sha512"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -246,6 +250,26 @@ func TestArchives(t *testing.T) {
 		expect(t, path, mainOf(t, store, home, "https://ci:"+secret+"@"+host+path+"?token="+secret, ""), c.want)
 	}
 	expectNoSecretIn(t, cache)
+}
+
+func TestChecksums(t *testing.T) {
+	home := isolate(t)
+	archives := map[string][]byte{"/a.zip": zipped("main.tf", "genuine"), "/a.tgz": tarball(entry{name: "main.tf", text: "genuine"})}
+	host := serveTLS(t, func(w http.ResponseWriter, r *http.Request) { _, _ = w.Write(archives[r.URL.RequestURI()]) })
+	store := NewStore(Options{CacheDir: t.TempDir(), Download: true})
+	for path, content := range archives {
+		for sum, want := range map[string]string{
+			fmt.Sprintf("md5:%x", md5.Sum(content)):          "genuine",
+			fmt.Sprintf("sha1:%X", sha1.Sum(content)):        "genuine",
+			fmt.Sprintf("%x", sha256.Sum256(content)):        "genuine",
+			fmt.Sprintf("sha512:%x", sha512.Sum512(content)): "genuine",
+			fmt.Sprintf("sha256:%x", sha256.Sum256(nil)):     "does not match the checksum",
+			fmt.Sprintf("sha256:%x", md5.Sum(content)):       "is not an md5",
+			"file:SHA256SUMS":                                "is not an md5",
+		} {
+			expect(t, path+" "+sum, mainOf(t, store, home, "https://"+host+path+"?checksum="+sum, ""), want)
+		}
+	}
 }
 
 func TestFolderCountsWhatIsWritten(t *testing.T) {

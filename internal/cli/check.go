@@ -195,7 +195,7 @@ func (o *checkOptions) spareInputs(cmd *cobra.Command) error {
 		if !isStream(to) && o.outputs.writesTo(to) {
 			return errors.New("--output and --write-baseline both name " + to + ": give each a file of its own")
 		}
-		if err := inputs.refuseOverwrite("--write-baseline", []string{to}, cmd.InOrStdin()); err != nil {
+		if err := inputs.refuseOverwriteByReport("--write-baseline", []string{to}, cmd.InOrStdin()); err != nil {
 			return err
 		}
 	}

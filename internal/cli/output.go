@@ -58,7 +58,7 @@ func (f *outputFlags[Result]) spare(cmd *cobra.Command, inputs *inputFiles) erro
 	for _, file := range f.files {
 		paths = append(paths, file.path)
 	}
-	return inputs.refuseOverwrite("--output", paths, cmd.InOrStdin())
+	return inputs.refuseOverwriteByReport("--output", paths, cmd.InOrStdin())
 }
 
 // write writes every report, even if one of them cannot be written.

@@ -1,13 +1,18 @@
 package cli
 
 import (
+	"bytes"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/report"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
@@ -43,6 +48,49 @@ func (in *inputFiles) refuseOverwrite(flag string, outputs []string, stdin io.Re
 		}
 	}
 	return nil
+}
+
+// refuseOverwriteByReport also spares a file that the configuration names, since an expression that no check needs
+// is not evaluated, and reads nothing. An earlier report may be replaced all the same.
+func (in *inputFiles) refuseOverwriteByReport(flag string, outputs []string, stdin io.Reader) error {
+	if err := in.refuseOverwrite(flag, outputs, stdin); err != nil {
+		return err
+	}
+	in.mutex.Lock()
+	defer in.mutex.Unlock()
+	for _, output := range outputs {
+		if isStream(output) || !holdsOtherThanReport(output) {
+			continue
+		}
+		for _, path := range slices.Compact(slices.Sorted(slices.Values(in.paths))) {
+			if namesFile(path, output) {
+				return fmt.Errorf("%s would overwrite %s, which %s names: name another file", flag, output, path)
+			}
+		}
+	}
+	return nil
+}
+
+func holdsOtherThanReport(path string) bool {
+	old, err := os.ReadFile(path)
+	return err == nil && len(bytes.TrimSpace(old)) > 0 && !report.Resembles(old)
+}
+
+// namesFile reports whether path is a Terraform or Terragrunt file that could read target, and has a string that ends in its name.
+func namesFile(path, target string) bool {
+	if !terraform.IsOwnFile(filepath.Base(path)) && filepath.Ext(path) != ".hcl" {
+		return false
+	}
+	files := source.Disk{}.Narrow(filepath.Dir(path))
+	if !source.Exists(files, target) {
+		return false
+	}
+	file, err := files.Read(path)
+	if err != nil {
+		return false
+	}
+	endsInName := regexp.MustCompile(`["/]` + regexp.QuoteMeta(source.Clean(filepath.Base(target))) + `\\?"`)
+	return endsInName.Match(file.Text)
 }
 
 func leadsTo(path string, file os.FileInfo) bool {

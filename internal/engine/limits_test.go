@@ -23,6 +23,15 @@ func doubling(first, step string) string {
 	return text + "}\n"
 }
 
+// numbered returns so many lines, each with its number in a format.
+func numbered(count int, format string) string {
+	var lines strings.Builder
+	for i := range count {
+		fmt.Fprintf(&lines, format+"\n", i)
+	}
+	return lines.String()
+}
+
 func newEngine(t testing.TB, options Options) *Engine {
 	t.Helper()
 	e, err := New(options)
@@ -104,10 +113,13 @@ func TestWhatIsTooLargeInAFolderIsListed(t *testing.T) {
 }`
 		stack = "Resources:\n  Inner: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: inner/t.yaml}}\n"
 	)
+	manyCalls := numbered(101, `module "m%d" { source = "./a" }`)
+	manyLocals := "locals {\n" + numbered(1000, "a%d = 1") + "}\n"
 	for name, test := range map[string]struct {
 		files map[string]string
 		want  string
 	}{
+		"blocks":       {map[string]string{"main.tf": manyCalls, "a/main.tf": manyLocals}, "limit of 100000 blocks"},
 		"one file":     {map[string]string{"main.tf": comment + comment}, "main.tf:1: it passes the limit of 3 million words"},
 		"two files":    {map[string]string{"a.tf": comment, "b.tf": comment}, "b.tf:1: it passes the limit"},
 		"two modules":  {map[string]string{"main.tf": calls, "a/main.tf": comment, "b/main.tf": comment}, "main.tf:2: the module was not read"},

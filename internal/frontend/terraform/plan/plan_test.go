@@ -1,6 +1,8 @@
 package plan_test
 
 import (
+	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -86,4 +88,21 @@ func FuzzLoad(f *testing.F) {
 			}
 		}
 	})
+}
+
+func TestLimits(t *testing.T) {
+	const change = `{"address": "a.b%d", "mode": "managed", "change": {"actions": ["create"]}}`
+	changes := make([]string, 100_001)
+	for i := range changes {
+		changes[i] = fmt.Sprintf(change, i)
+	}
+	for want, items := range map[string]string{
+		"5 million values": strings.Repeat("{},", 2_500_000) + "{}",
+		"100000 instances": strings.Join(changes, ","),
+	} {
+		_, err := parse(`{"format_version": "1.2", "resource_changes": [` + items + `]}`)
+		if !errors.Is(err, source.ErrOverLimit) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want the limit of %s", err, want)
+		}
+	}
 }

@@ -1,6 +1,7 @@
 package cloudformation
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,8 +10,13 @@ import (
 	"github.com/rolecall/rolecall/internal/source"
 )
 
+// spellingsOfFalse are those of YAML 1.1, and 0.
+var spellingsOfFalse = []string{"false", "no", "n", "off", "0"}
+
+// isNoEcho takes any value for true that is not plainly false.
 func isNoEcho(declaration *template.Node) bool {
-	return strings.EqualFold(declaration.Get("NoEcho").String(), "true")
+	flag := declaration.Get("NoEcho")
+	return flag != nil && !slices.Contains(spellingsOfFalse, strings.ToLower(flag.String()))
 }
 
 // deciding returns the scope for a condition or a key of Mappings. Those only choose among other values, and so may see secrets.

@@ -94,6 +94,8 @@ type Root struct {
 	stacks    stacks
 	// outputNames has those of each module instance, by the value that its caller sees.
 	outputNames map[string]iter.Seq[string]
+	// identifiers has the ARNs and names of resources that references have given so far.
+	identifiers map[string]bool
 	// texts holds the files that ranges in expressions refer to.
 	texts map[string]*source.File
 }
@@ -129,6 +131,7 @@ func (l *Loader) newRoot(dir string) *Root {
 
 		counted:     map[*config.Module]bool{},
 		outputNames: map[string]iter.Seq[string]{},
+		identifiers: map[string]bool{},
 	}
 	root.Join(l.options.Estate)
 	root.Links().Offer(root.publishOutputs)

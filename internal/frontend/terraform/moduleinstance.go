@@ -160,17 +160,22 @@ func (m *moduleInstance) evaluate(declaration *config.Declaration) cty.Value {
 	case "variable":
 		return m.variable(declaration)
 	case "local", "output":
-		if value := declaration.Argument("value"); value != nil {
-			return e.Eval(value, m.scope)
+		argument := declaration.Argument("value")
+		if argument == nil {
+			return e.Unknown("")
 		}
-		return e.Unknown("")
+		value := e.Eval(argument, m.scope)
+		if m.root.isSensitive(declaration) {
+			return m.root.conceal(value, m.path+declaration.Name)
+		}
+		return value
 	case "module":
 		x := m.callsOf(declaration)
 		return collect(e, x.how, x.repeats, func(i int) cty.Value { return x.instances[i].outputs() })
 	}
 	x := m.resourcesOf(declaration)
 	return collect(e, x.how, x.repeats, func(i int) cty.Value {
-		return e.Object(x.instances[i].address, x.instances[i].attribute)
+		return e.Object(x.instances[i].address, x.instances[i].referTo)
 	})
 }
 

@@ -49,6 +49,7 @@ type module struct {
 	Outputs map[string]struct {
 		Expression any      `json:"expression"`
 		DependsOn  []string `json:"depends_on"`
+		Sensitive  bool     `json:"sensitive"`
 	} `json:"outputs"`
 }
 
@@ -164,6 +165,7 @@ func (w writer) variablesAndOutputs(m *module) []*hclsyntax.Block {
 	}
 	for _, name := range slices.Sorted(maps.Keys(m.Outputs)) {
 		body := w.repeatable(repeatable{DependsOn: m.Outputs[name].DependsOn})
+		w.set(body, "sensitive", w.literal(cty.BoolVal(m.Outputs[name].Sensitive)))
 		w.set(body, "value", w.expression(name, m.Outputs[name].Expression))
 		blocks = append(blocks, w.block("output", body, name))
 	}

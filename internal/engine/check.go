@@ -92,6 +92,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 		}
 		report.Add(result)
 	}
+	report.CouldRecurse = !e.options.Recursive && len(checked.Roots) > 0
 	rules.ReportUnusedIgnores(&report.Result, func(file string) bool { return len(faults) == 0 && e.readsAllCallers(file) })
 	listEmptyRun(report, e.options.Paths[0])
 	report.Tidy()

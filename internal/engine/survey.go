@@ -48,6 +48,8 @@ func (e *Engine) survey(top string, recursive bool) *survey {
 		switch {
 		case err != nil:
 			found.unreadable = append(found.unreadable, unreadable(files, path, err))
+		case isSearched(entry.Name(), recursive) && mayLinkToFolder(entry):
+			found.addLink(files, path)
 		case !entry.IsDir():
 			found.addFile(files, path)
 		case path != found.top && !isSearched(entry.Name(), recursive):
@@ -66,6 +68,22 @@ func isSearched(folder string, recursive bool) bool {
 		return !source.IsPassedOver(folder)
 	}
 	return folder == "cdk.out"
+}
+
+// mayLinkToFolder judges by the name, since what lies outside the repository is not looked at. A link that is named
+// like a file which is read is listed when it is read.
+func mayLinkToFolder(entry fs.DirEntry) bool {
+	name := entry.Name()
+	_, needsRendering := markup.RenderedName(name)
+	isTerraform := terraform.IsOwnFile(name) || filepath.Ext(name) == ".hcl"
+	isRead := isTerraform || needsRendering || isDataFile(name)
+	return entry.Type()&fs.ModeSymlink != 0 && !isRead
+}
+
+func (v *survey) addLink(files source.FS, path string) {
+	if _, err := files.Stat(path); errors.Is(err, source.ErrLinkedOutside) {
+		v.refused = append(v.refused, model.Refused(path, err))
+	}
 }
 
 func (v *survey) addFile(files source.FS, path string) {

@@ -10,6 +10,8 @@ type Report struct {
 	Errors []*source.Error
 	// Reaches has one for each root, in each of its environments.
 	Reaches []Reach
+	// CouldRecurse says that folders or templates were checked without --recursive, which may find what they refer to.
+	CouldRecurse bool
 	// Excluded counts the findings that the settings turn off.
 	Excluded int
 	// InExcludedPaths are those of them that lie in an excluded path.

@@ -3,10 +3,12 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
@@ -113,9 +115,13 @@ func NotChecked(report *model.Report) string {
 
 // countUnchecked returns, for each kind, how many items there are and what helps.
 func countUnchecked(report *model.Report) []string {
-	counts := map[model.UncheckedKind]int{}
+	// counts are by kind, and then by the advice that stands in for the kind's, or "".
+	counts := map[model.UncheckedKind]map[string]int{}
 	for _, unchecked := range report.Unchecked {
-		counts[unchecked.Kind]++
+		if counts[unchecked.Kind] == nil {
+			counts[unchecked.Kind] = map[string]int{}
+		}
+		counts[unchecked.Kind][betterAdvice(report, unchecked)]++
 	}
 	if report.ReadNothing() {
 		delete(counts, model.NothingRead) // The tally says it.
@@ -125,11 +131,26 @@ func countUnchecked(report *model.Report) []string {
 		parts = append(parts, phrase.Count(n, "input with an error", "inputs with errors")+": mend, or leave out with --exclude")
 	}
 	for _, wording := range uncheckedWordings {
-		if n := counts[wording.kind]; n > 0 {
-			parts = append(parts, strings.TrimSuffix(phrase.Count(n, wording.one, wording.many)+": "+wording.advice, ": "))
+		for _, advice := range slices.Sorted(maps.Keys(counts[wording.kind])) {
+			count := phrase.Count(counts[wording.kind][advice], wording.one, wording.many)
+			parts = append(parts, strings.TrimSuffix(count+": "+cmp.Or(advice, wording.advice), ": "))
 		}
 	}
 	return parts
+}
+
+// betterAdvice returns what helps with an item where the advice of its kind would mislead, or "".
+func betterAdvice(report *model.Report, item model.Unchecked) string {
+	isRemote := item.Kind == model.RemoteModule || item.Kind == model.RemoteUnit
+	switch {
+	case strings.Contains(item.Reason, source.ErrNoRepository.Error()):
+		return "there is no repository, so run from a folder that holds it too, or run git init"
+	case isRemote && !strings.Contains(item.Reason, "--fetch-modules"):
+		return "mend the source or your access to it, or pass --module"
+	case item.Kind == model.ExternalRole && report.CouldRecurse:
+		return "check the whole repository with --recursive, or pass --account or --live"
+	}
+	return ""
 }
 
 // hasOnlyErrors reports whether the errors, which go to another stream, are all that there is to say.

@@ -21,10 +21,23 @@ var ErrOutside = errors.New("outside the repository, and such files are never re
 // ErrPlainlyOutside is ErrOutside for a path that names a place outside, as ../../other may, and follows no link there.
 var ErrPlainlyOutside = fmt.Errorf("it is %w", ErrOutside)
 
+// ErrLinkedOutside is ErrOutside for a path that leaves through a symbolic link.
+var ErrLinkedOutside = fmt.Errorf("it is linked to a place %w", ErrOutside)
+
+// ErrNoRepository is ErrPlainlyOutside where a folder stands in for the repository.
+var ErrNoRepository error = noRepositoryError{}
+
+type noRepositoryError struct{}
+
+func (noRepositoryError) Error() string {
+	return "there is no repository, and it is outside the deployment's folder: run from a folder that holds both, or run git init"
+}
+
+func (noRepositoryError) Unwrap() error { return ErrPlainlyOutside }
+
 var (
-	errLinkedOutside = fmt.Errorf("it is linked to a place %w", ErrOutside)
-	errLost          = fmt.Errorf("it cannot be followed to its end, which counts as %w", ErrOutside)
-	errInGit         = fmt.Errorf("it is in .git, which counts as %w", ErrOutside)
+	errLost  = fmt.Errorf("it cannot be followed to its end, which counts as %w", ErrOutside)
+	errInGit = fmt.Errorf("it is in .git, which counts as %w", ErrOutside)
 )
 
 // A confined is an FS that reads only below some folders, so that checking a stranger's change cannot bring a
@@ -170,8 +183,12 @@ func (c confined) folderOf(target string) (string, bool) {
 func (c confined) whyOutside(path string) error {
 	for dir := c.links.abs(path); filepath.Dir(dir) != dir; dir = filepath.Dir(dir) {
 		if _, isInside := c.folderOf(c.links.follow(dir).path); isInside {
-			return errLinkedOutside
+			return ErrLinkedOutside
 		}
+	}
+	isRepository := func(folder string) bool { return c.topOf(folder) != "" }
+	if len(c.folders) > 0 && !slices.ContainsFunc(c.folders, isRepository) {
+		return ErrNoRepository
 	}
 	return ErrPlainlyOutside
 }

@@ -27,6 +27,8 @@ func (r *Root) applyEnvironment(in *inputs, top *config.Module) {
 			in.defaultsUnknown = true
 		}
 		r.texts[file.Source.Path] = file.Source
+		r.markGivenSecrets(top, file.Values)
+		r.listRepeatedKeys(file.Source)
 		for name, value := range file.Values {
 			in.given[name] = value
 			if environment.IsStandIn(value) {

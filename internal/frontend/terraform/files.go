@@ -83,9 +83,13 @@ func (f *files) read(path string) (*source.File, error) {
 	return file, nil
 }
 
-// ReadFile implements funcs.Reader.
+// ReadFile implements funcs.Reader. It lists a file that is refused, whichever function asks for it.
 func (f *files) ReadFile(path string) ([]byte, error) {
 	file, err := f.read(path)
+	if errors.Is(err, source.ErrOutside) {
+		at, _ := f.root.evaluator.Calling()
+		f.Unreadable(path, at)
+	}
 	if err != nil {
 		return nil, err
 	}

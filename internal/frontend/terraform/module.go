@@ -132,11 +132,11 @@ func (m *module) read() error {
 		m.forgivesFaults = true
 		return m.readDir(m.root.packages, dir, model.RemoteModule, "there is no module at %s")
 	}
+	if errors.Is(err, remote.ErrNotFetched) {
+		err = m.root.whyNotInstalled(m.key, address, constraint)
+	}
 	if dir, ok := outline.Find(address); ok && m.root.loader.plan == nil {
 		return m.readOutline(dir, err)
-	}
-	if isInstalled && errors.Is(err, remote.ErrNotFetched) {
-		err = errStale
 	}
 	m.skip(model.RemoteModule, err.Error())
 	return nil

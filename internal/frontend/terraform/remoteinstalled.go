@@ -15,7 +15,30 @@ import (
 // An installation is an entry in the list of modules that `terraform init` keeps.
 type installation struct{ Key, Source, Version, Dir string }
 
-var errStale = errors.New("the installed module is not the one that is called: add --fetch-modules, or run terraform init")
+var (
+	errOtherSource  = errors.New("the installed module is not the one that is called: add --fetch-modules, or run terraform init")
+	errOtherVersion = errors.New("another version of the module is installed: add --fetch-modules, or run terraform init")
+)
+
+// whyNotInstalled tells a call for which the wrong module is installed from one for which none is.
+func (r *Root) whyNotInstalled(key, address, constraint string) error {
+	wanted, err := remote.Parse(address, constraint)
+	if err != nil {
+		return err
+	}
+	_, hasEntry := r.installedModule(key)
+	for _, installed := range r.installed {
+		from, err := remote.Parse(installed.Source, "")
+		isSameModule := err == nil && from.SamePackage(wanted) && from.Subdir == wanted.Subdir
+		if isSameModule && !installed.fits(wanted) {
+			return errOtherVersion
+		}
+	}
+	if hasEntry {
+		return errOtherSource
+	}
+	return remote.ErrNotFetched
+}
 
 // prefers reports whether an installed module is the one to read for a call.
 func (r *Root) prefers(installed installation, address, constraint string) bool {

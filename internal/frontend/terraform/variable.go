@@ -163,6 +163,9 @@ func (r *Root) assign(given map[string]hclsyntax.Expression, top *config.Module,
 		r.texts[file.Path] = file
 		err = config.ParseVarFile(file, given, budget)
 		r.markGivenSecrets(top, given)
+		if err == nil {
+			r.listRepeatedKeys(file)
+		}
 		return err
 	}
 	variable := top.Lookup("var." + assignment.Name)
@@ -178,6 +181,12 @@ func (r *Root) assign(given map[string]hclsyntax.Expression, top *config.Module,
 		return variable.At.Errorf("the value given for variable %q is not a valid expression", assignment.Name)
 	}
 	return nil
+}
+
+func (r *Root) listRepeatedKeys(file *source.File) {
+	for _, repeated := range config.RepeatedKeys(file) {
+		r.Skip(repeated)
+	}
 }
 
 // Undeclared returns an error if a --var names no variable, which is usually a slip.

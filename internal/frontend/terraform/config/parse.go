@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -63,6 +64,20 @@ func ParseVarFile(file *source.File, values map[string]hclsyntax.Expression, bud
 		values[name] = attribute.Expr
 	}
 	return nil
+}
+
+// RepeatedKeys lists the keys of a .tfvars.json file that later ones replace.
+func RepeatedKeys(file *source.File) []model.Unchecked {
+	if !strings.HasSuffix(file.Path, ".json") {
+		return nil
+	}
+	converter := jsonFile{File: file, module: &Module{}, budget: &source.Budget{}}
+	members, _ := parseJSONObject(file, converter.budget) // ParseVarFile tells of a fault.
+	converter.noteRepeats(members)
+	for _, member := range members {
+		converter.expression(member.value, true)
+	}
+	return converter.module.Unchecked
 }
 
 // ParseTemplate parses a file for templatefile.

@@ -54,11 +54,19 @@ type file struct {
 	autoinclude, overlaid *file
 	// incomplete says that an included file could not be read.
 	incomplete bool
+	// lacksDeepInclude says that such a file is merged deeply, and so may add to any list or map.
+	lacksDeepInclude bool
 
 	locals       map[string]func() cty.Value
 	values       map[hclsyntax.Expression]cty.Value
 	dependencies map[string]cty.Value
 }
+
+// The values of merge_strategy, besides the default, which is shallow.
+const (
+	deepStrategy    = "deep"
+	noMergeStrategy = "no_merge"
+)
 
 // open reads a file that is evaluated on its own behalf, with those that it includes.
 func (r *run) open(path string) (*file, error) {
@@ -119,15 +127,17 @@ func parseBody(text *source.File) (*hclsyntax.Body, error) {
 
 func (f *file) include(syntax *hclsyntax.Block) {
 	include := block{f, syntax}
+	strategy, _ := knownText(include.argument("merge_strategy"))
 	included, err := f.parseIncluded(include.argument("path"))
 	if err != nil {
 		f.incomplete = true
+		f.lacksDeepInclude = f.lacksDeepInclude || strategy == deepStrategy
 		f.skip(model.MissingFile, include.at(), "an included file was not read: "+err.Error())
 		return
 	}
 	included.subject = f
 	included.name = include.label()
-	included.strategy, _ = knownText(include.argument("merge_strategy"))
+	included.strategy = strategy
 	f.includes = append(f.includes, included)
 }
 
@@ -145,13 +155,18 @@ func (f *file) layers() []*file {
 	if f.autoinclude != nil {
 		layers = append(layers, f.autoinclude)
 	}
-	layers = append(layers, f)
+	return slices.Concat(layers, []*file{f}, f.mergedIncludes())
+}
+
+// mergedIncludes returns the included files that are merged with it, the one that wins first.
+func (f *file) mergedIncludes() []*file {
+	var merged []*file
 	for _, included := range slices.Backward(f.includes) {
-		if included.strategy != "no_merge" {
-			layers = append(layers, included)
+		if included.strategy != noMergeStrategy {
+			merged = append(merged, included)
 		}
 	}
-	return layers
+	return merged
 }
 
 func (f *file) blocks(kind string) []*hclsyntax.Block {

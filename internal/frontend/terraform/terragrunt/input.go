@@ -10,22 +10,29 @@ import (
 
 // Input returns what the unit gives a variable, which is null if it gives nothing.
 func (u *Unit) Input(name string) cty.Value {
-	e := u.evaluator
 	value := null
-	if u.own.incomplete {
-		value = e.Input("var." + name)
-	}
-	for _, layer := range slices.Backward(u.own.layers()) {
-		given, certain, ok := e.Lookup(layer.ownInputs(), name)
+	isGiven := false
+	for _, layer := range u.own.layers() {
+		given, certain, ok := u.evaluator.Lookup(layer.ownInputs(), name)
+		if ok && !certain {
+			given = u.evaluator.Input("var." + name)
+		}
 		switch {
 		case !ok:
-		case !certain:
-			value = e.Input("var." + name)
-		case u.own.mergesDeep(layer):
-			value = u.mergeDeep(value, given)
-		default:
+		case layer == u.own.autoinclude:
+			return given
+		case !isGiven:
 			value = given
+			isGiven = true
+		case layer.strategy == deepStrategy:
+			value = u.mergeDeep(given, value)
 		}
+	}
+	switch {
+	case u.own.incomplete && !isGiven:
+		return u.evaluator.Input("var." + name)
+	case u.own.lacksDeepInclude && isGiven:
+		return u.mergeDeep(u.evaluator.Input("var."+name), value)
 	}
 	return value
 }
@@ -37,25 +44,24 @@ func (f *file) ownInputs() cty.Value {
 	return f.evaluator.OrElse(f.settingIn(f.body, "inputs").value, cty.EmptyObjectVal)
 }
 
-// inputs returns the file's inputs with those of the files that it includes.
+// inputs returns the file's inputs with those of the files that it includes. Terragrunt starts from the file's own,
+// and lays what it has so far over each included file in turn, by that one's strategy.
 func (f *file) inputs() cty.Value {
 	if f.incomplete {
 		return f.evaluator.Unknown("inputs")
 	}
-	merged := cty.EmptyObjectVal
-	for _, layer := range slices.Backward(f.layers()) {
-		if f.mergesDeep(layer) {
-			merged = f.mergeDeep(merged, layer.ownInputs())
+	merged := f.ownInputs()
+	for _, included := range f.mergedIncludes() {
+		if included.strategy == deepStrategy {
+			merged = f.mergeDeep(included.ownInputs(), merged)
 		} else {
-			merged = f.evaluator.Apply("merge", merged, layer.ownInputs())
+			merged = f.evaluator.Apply("merge", included.ownInputs(), merged)
 		}
 	}
+	if f.autoinclude != nil {
+		return f.evaluator.Apply("merge", merged, f.autoinclude.ownInputs())
+	}
 	return merged
-}
-
-// mergesDeep reports whether a layer's inputs are merged deeply with those below it.
-func (f *file) mergesDeep(layer *file) bool {
-	return layer != f.autoinclude && slices.ContainsFunc(f.includes, func(included *file) bool { return included.strategy == "deep" })
 }
 
 // mergeDeep joins lists and merges maps. Whatever may be either makes the result unknown.

@@ -1,6 +1,7 @@
 package terragrunt
 
 import (
+	"fmt"
 	"io/fs"
 	"slices"
 	"strings"
@@ -78,6 +79,8 @@ var neighbours = map[string]string{
 	"/live/prod/app/a.tfvars":       `x = 1`,
 	"/live/prod/env.hcl":            `locals { name = "prod" }`,
 	"/live/prod/other.hcl":          `inputs = { x = "other" }`,
+	"/live/prod/maps.hcl":           `inputs = { m = { c = "3" } }`,
+	"/live/prod/mixed.hcl":          includeRoot + includeDeep("maps.hcl") + `inputs = { m = { b = "2" } }`,
 	"/live/prod/needs.hcl":          `dependency "vpc" { config_path = "../vpc" }`,
 	"/live/prod/loop.hcl":           `locals { x = read_terragrunt_config("../loop.hcl").locals.x }`,
 	"/live/prod/vpc/terragrunt.hcl": includeRoot + `inputs = { name = "main" }`,
@@ -105,6 +108,10 @@ func dependsOnVPC(arguments ...string) string {
 
 const includeRoot = "include \"root\" { path = find_in_parent_folders(\"root.hcl\") }\n"
 
+func includeDeep(path string) string {
+	return "include \"deep\" {\npath = \"" + path + "\"\nmerge_strategy = \"deep\"\n}\n"
+}
+
 // spell gives "?" for what is unknown, and "" for null.
 func spell(u *Unit, value cty.Value) string {
 	if value.IsNull() {
@@ -131,6 +138,12 @@ var inputs = []struct{ text, name, want string }{
 	{includeRoot + `inputs = { m = { b = "2" } }`, "m", "2"},
 	{"include {\npath = \"../../root.hcl\"\nmerge_strategy = \"deep\"\n}\n" + `inputs = { m = { b = "2" } }`, "m", "1 2"},
 	{"include {\npath = \"../../root.hcl\"\nmerge_strategy = \"no_merge\"\n}", "x", ""},
+	{includeRoot + includeDeep("../other.hcl") + `inputs = { m = { b = "2" } }`, "m", "2"},
+	{includeDeep("../../root.hcl") + `include "maps" { path = "../maps.hcl" }` + "\n" + `inputs = { m = { b = "2" } }`, "m", "1 2"},
+	{includeRoot + includeDeep("../maps.hcl") + `inputs = { m = { b = "2" } }`, "m", "2 3"},
+	{`inputs = read_terragrunt_config("../mixed.hcl").inputs`, "m", "2 3"},
+	{includeDeep("../absent.hcl") + `inputs = { m = { b = "2" } }`, "m", "?"},
+	{includeDeep("../absent.hcl") + `inputs = { x = "own" }`, "x", "own"},
 	{`include { path = "../absent.hcl" }`, "x", "?"},
 	{`inputs = { x = read_terragrunt_config(find_in_parent_folders("env.hcl")).locals.name }`, "x", "prod"},
 	{`inputs = { x = read_terragrunt_config("absent.hcl", { locals = { name = "fallback" } }).locals.name }`, "x", "fallback"},
@@ -214,6 +227,23 @@ func TestVarFiles(t *testing.T) {
 		if paths, complete := u.VarFiles(); !slices.Equal(paths, want.paths) || complete != want.complete {
 			t.Errorf("%s gives %v, %t", arguments, paths, complete)
 		}
+	}
+}
+
+func TestExtraArgumentsReplaceThoseOfTheirName(t *testing.T) {
+	passing := func(name, file string) string {
+		return fmt.Sprintf("extra_arguments %q {\ncommands = [\"apply\"]\nrequired_var_files = [%q]\n}\n", name, file)
+	}
+	u, err := newTestEstate(map[string]string{
+		"/replaced.tfvars": "", "/kept.tfvars": "", "/own.tfvars": "",
+		"/root.hcl":           "terraform {\n" + passing("a", "/replaced.tfvars") + passing("b", "/kept.tfvars") + "}",
+		"/app/terragrunt.hcl": `include { path = "../root.hcl" }` + "\nterraform {\n" + passing("a", "/own.tfvars") + "}",
+	}).Unit("/app")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if paths, _ := u.VarFiles(); !slices.Equal(paths, []string{"/own.tfvars", "/kept.tfvars"}) {
+		t.Errorf("got %v", paths)
 	}
 }
 

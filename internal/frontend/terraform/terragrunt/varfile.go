@@ -15,26 +15,43 @@ import (
 // the inputs. complete is false if it may set variables in some other way.
 func (u *Unit) VarFiles() (paths []string, complete bool) {
 	complete = true
-	for _, settings := range slices.Backward(u.own.blockStack("terraform", "")) {
+	for _, settings := range u.own.blockStack("terraform", "") {
 		// In JSON it is an argument.
 		if given := settings.file.settingIn(settings.syntax.Body, "extra_arguments"); given.isGiven() {
 			u.skip(model.UnknownValue, given.at, setsAnyVariable)
 			complete = false
 		}
+	}
+	for _, extra := range u.own.extraArguments() {
+		found := varFiles{unit: u}
+		found.addBlock(extra.file, extra.syntax)
+		paths = append(paths, found.paths...)
+		if found.incomplete {
+			u.skip(model.UnknownValue, extra.at(), setsAnyVariable)
+			complete = false
+		}
+	}
+	return paths, complete
+}
+
+// extraArguments returns those blocks in the order of the command line. One takes the place of an included one of its name.
+func (f *file) extraArguments() []block {
+	var blocks []block
+	for _, settings := range slices.Backward(f.blockStack("terraform", "")) {
 		for _, syntax := range settings.syntax.Body.Blocks {
 			if syntax.Type != "extra_arguments" {
 				continue
 			}
-			found := varFiles{unit: u}
-			found.addBlock(settings.file, syntax)
-			paths = append(paths, found.paths...)
-			if found.incomplete {
-				u.skip(model.UnknownValue, block{settings.file, syntax}.at(), setsAnyVariable)
-				complete = false
+			extra := block{settings.file, syntax}
+			isReplaced := func(other block) bool { return other.file != extra.file && other.label() == extra.label() }
+			if i := slices.IndexFunc(blocks, isReplaced); i >= 0 {
+				blocks[i] = extra
+			} else {
+				blocks = append(blocks, extra)
 			}
 		}
 	}
-	return paths, complete
+	return blocks
 }
 
 const setsAnyVariable = "it sets variables in a way that cannot be followed, so every variable is unknown"

@@ -131,10 +131,37 @@ func decodeCLIConfig(file *source.File) (syntax cliConfigSyntax, faults hcl.Diag
 	if bytes.HasPrefix(bytes.TrimSpace(file.Text), []byte("{")) {
 		parsed, faults = hcljson.Parse(file.Text, file.Path)
 	} else {
-		parsed, faults = hclsyntax.ParseConfig(file.Text, file.Path, hcl.InitialPos)
+		parsed, faults = hclsyntax.ParseConfig(withoutProviderInstallation(file.Text), file.Path, hcl.InitialPos)
 	}
 	if !faults.HasErrors() {
 		faults = gohcl.DecodeBody(parsed.Body, nil, &syntax)
 	}
 	return syntax, faults
+}
+
+// withoutProviderInstallation leaves only the line ends of that block. The file is in HCL 1, and the quoted names in
+// its dev_overrides are not valid in HCL 2.
+func withoutProviderInstallation(text []byte) []byte {
+	tokens, _ := hclsyntax.LexConfig(text, "", hcl.InitialPos) // The parser reports what is wrong.
+	start := slices.IndexFunc(tokens, func(token hclsyntax.Token) bool {
+		return token.Type == hclsyntax.TokenIdent && string(token.Bytes) == "provider_installation"
+	})
+	if start < 0 {
+		return text
+	}
+	depth := 0
+	for _, token := range tokens[start:] {
+		switch token.Type {
+		case hclsyntax.TokenOBrace:
+			depth++
+		case hclsyntax.TokenCBrace:
+			depth--
+			if depth == 0 {
+				block := hcl.RangeBetween(tokens[start].Range, token.Range)
+				lineEnds := bytes.Repeat([]byte("\n"), block.End.Line-block.Start.Line)
+				return slices.Concat(text[:block.Start.Byte], lineEnds, text[block.End.Byte:])
+			}
+		}
+	}
+	return text
 }

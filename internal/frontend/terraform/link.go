@@ -6,7 +6,6 @@ import (
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/rolecall/rolecall/internal/facts/catalog"
-	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -74,17 +73,16 @@ func (r *resource) linkedOutputs(answer estate.Answer) (cty.Value, bool) {
 	return r.root.importOutputs(entry, r.address+".outputs"), true
 }
 
-// dependencyOutputs returns the outputs of the Terragrunt unit in a folder. Label names them, and at is the dependency block.
-func (r *Root) dependencyOutputs(dir, label string, at source.Range) cty.Value {
+// dependencyOutputs returns the outputs of the Terragrunt unit in a folder, or false if no root of the run gives them.
+// Label names them, and at is the dependency block.
+func (r *Root) dependencyOutputs(dir, label string, at source.Range) (cty.Value, bool) {
 	links := r.Links()
 	answer := links.Ask(estate.Question{Kind: estate.Unit, Name: r.folderName(dir), Scope: links.Scope("", "")})
-	if entry := r.Linked(answer, label, strings.TrimSuffix(label, ".outputs"), at); entry != nil {
-		return r.importOutputs(entry, label)
+	entry := r.Linked(answer, label, strings.TrimSuffix(label, ".outputs"), at)
+	if entry == nil {
+		return cty.NilVal, false
 	}
-	if !source.Exists(r.loader.options.FS, dir) && !r.unit.InStack {
-		r.Skip(model.Unchecked{Kind: model.UnknownValue, At: at, Reason: label + " is unknown: there is no unit at its config_path"})
-	}
-	return r.evaluator.Input(label)
+	return r.importOutputs(entry, label), true
 }
 
 // folderName is the same however a folder is reached.

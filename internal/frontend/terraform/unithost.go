@@ -79,7 +79,7 @@ func (h unitHost) UseCopy(pkg remote.Package) { h.packages.add(pkg) }
 func (h unitHost) Account() string { return h.places.callersAccount() }
 
 // Outputs implements terragrunt.Host.
-func (h unitHost) Outputs(dir, label string, at source.Range) cty.Value {
+func (h unitHost) Outputs(dir, label string, at source.Range) (cty.Value, bool) {
 	_, err := h.loader.options.FS.Stat(dir)
 	h.listRefusal(dir, err)
 	return h.dependencyOutputs(dir, label, at)

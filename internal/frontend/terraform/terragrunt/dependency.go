@@ -98,7 +98,14 @@ func (d *dependency) findOutputs() cty.Value {
 	case !isKnown:
 		return d.giveUp("outputs", "its path cannot be worked out")
 	}
-	return d.owner.host.Outputs(dir, d.label+".outputs", d.blockStack[0].at())
+	if outputs, ok := d.owner.host.Outputs(dir, d.label+".outputs", d.blockStack[0].at()); ok {
+		return outputs
+	}
+	// The other units of a stack may have yet to be generated.
+	if d.owner.component == nil && !d.owner.host.Exists(dir) {
+		return d.giveUp("outputs", "there is no unit at its config_path")
+	}
+	return d.owner.evaluator.Input(d.label + ".outputs")
 }
 
 func (d *dependency) inputs() cty.Value {

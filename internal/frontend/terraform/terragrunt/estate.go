@@ -38,9 +38,9 @@ type Host interface {
 	UseCopy(remote.Package)
 	// Account returns the account of whoever runs Terragrunt, which may be a hole.
 	Account() string
-	// Outputs returns, as an object, the outputs of the unit in a folder, which the dependency block
-	// at a range names. The label is for what is unknown of them. It is asked only when an output is used, and once for each block.
-	Outputs(dir, label string, at source.Range) cty.Value
+	// Outputs returns, as an object, the outputs of the unit in a folder, or false if they are not to be had. At is the
+	// dependency block, and label names what is unknown of them. It is asked only when an output is used, and once for each block.
+	Outputs(dir, label string, at source.Range) (cty.Value, bool)
 	Skip(model.Unchecked)
 }
 

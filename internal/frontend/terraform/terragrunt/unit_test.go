@@ -49,8 +49,8 @@ func (*testHost) Remote(address string) (string, error) {
 }
 
 // Outputs gives the dependency's folder as the output "dir".
-func (*testHost) Outputs(dir, _ string, _ source.Range) cty.Value {
-	return cty.ObjectVal(map[string]cty.Value{"dir": cty.StringVal(dir)})
+func (*testHost) Outputs(dir, _ string, _ source.Range) (cty.Value, bool) {
+	return cty.ObjectVal(map[string]cty.Value{"dir": cty.StringVal(dir)}), true
 }
 
 func (*testHost) UseCopy(remote.Package)                               {}

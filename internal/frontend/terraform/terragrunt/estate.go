@@ -56,6 +56,8 @@ type Estate struct {
 	// units has by their folders those that were opened.
 	units    map[string]*Unit
 	unknowns map[string]cty.Value
+	// nestedStacks counts those that were read, for their limit.
+	nestedStacks int
 }
 
 // NewEstate returns an Estate whose values belong to an evaluator and its holes. env is what get_env sees.

@@ -184,6 +184,11 @@ func (c *component) expand() []*component {
 		c.err = c.at().Errorf("stacks nest more deeply than the limit of %d", maxStackDepth)
 		return nil
 	}
+	c.file.nestedStacks++
+	if c.file.nestedStacks > maxComponents {
+		c.err = c.at().Errorf("there are more nested stacks than the limit of %d", maxComponents)
+		return nil
+	}
 	var nested []*component
 	nested, c.err = c.file.components(c.dir, c)
 	return nested

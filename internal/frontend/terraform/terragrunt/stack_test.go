@@ -62,6 +62,17 @@ func TestStack(t *testing.T) {
 	}
 }
 
+func TestUnitBelowStacksThatGenerateThemselves(t *testing.T) {
+	var stacks strings.Builder
+	for _, name := range []string{"a", "b", "c", "d"} {
+		fmt.Fprintf(&stacks, "stack %q {\nsource = \".\"\npath = \".\"\nno_dot_terragrunt_stack = true\n}\n", name)
+	}
+	files := map[string]string{"/live/terragrunt.stack.hcl": stacks.String(), "/live/app/terragrunt.hcl": ""}
+	if u, err := newTestEstate(files).Unit("/live/app"); err != nil || u.Module != "/live/app" {
+		t.Errorf("got %+v, %v; want the unit by itself", u, err)
+	}
+}
+
 func TestStackThatNestsItself(t *testing.T) {
 	nest := func(names ...string) (Stack, error) {
 		var text strings.Builder

@@ -54,7 +54,7 @@ func (r *Root) prefers(installed installation, address, constraint string) bool 
 func (i installation) fits(wanted remote.Source) bool {
 	installed, err := remote.Parse(i.Source, "")
 	if err != nil {
-		return true
+		return !isLocalSource(i.Source)
 	}
 	if !installed.SamePackage(wanted) || installed.Subdir != wanted.Subdir {
 		return false

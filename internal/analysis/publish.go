@@ -17,7 +17,7 @@ import (
 func (x *Index) Summarise() *estate.Summary {
 	p := publisher{x.linked}
 	definitions := slices.Concat(p.roles(), p.otherDefinitions(), p.parameters(), p.keyAliases())
-	return p.links.Summarise(slices.Concat(definitions, p.additions(), p.handovers()))
+	return p.links.Summarise(slices.Concat(definitions, p.additions(), p.handovers(), p.unreadPart()))
 }
 
 // A publisher writes the entries that another root's linkedView reads.
@@ -177,6 +177,18 @@ func (p publisher) handovers() []estate.Entry {
 		entries = append(entries, entry)
 	}
 	return entries
+}
+
+// unreadPart has an entry if a file of the deployment, or all of it, was not read. That may grant to any root's role.
+func (p publisher) unreadPart() []estate.Entry {
+	part := p.Deployment.UnreadFile
+	if len(p.Deployment.Blocks) == 0 && len(p.Deployment.Unchecked) > 0 {
+		part = "the module" // As with a Terragrunt unit whose source is remote.
+	}
+	if part == "" {
+		return nil
+	}
+	return []estate.Entry{{Kind: estate.Unread, Scope: p.links.Scope("", ""), Sight: estate.Sight{Unseen: part}}}
 }
 
 // publishedFields are the arguments of a role or target that another root's needs may turn on.

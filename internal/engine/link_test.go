@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"golang.org/x/tools/txtar"
 
@@ -109,5 +110,72 @@ func TestABrokenProducerLeavesItsOutputsUnknown(t *testing.T) {
 	isListed := strings.Contains(got, "external-role aws_lambda_function.passed")
 	if len(report.Errors) != 1 || !isListed || !strings.Contains(got, "trust-mismatch aws_lambda_function.named") {
 		t.Errorf("with the errors %v:\n%s", report.Errors, got)
+	}
+}
+
+func TestARootThatWasNotReadInFullMayGrant(t *testing.T) {
+	const template = "Resources:\n  Policy: {Type: 'AWS::IAM::Policy', Properties: {Roles: [worker]}}\n"
+	everything := engine.Options{Recursive: true}
+	for name, test := range map[string]struct {
+		files   map[string]string
+		options engine.Options
+	}{
+		"a template beside a module": {
+			map[string]string{"app/other.yaml": template},
+			engine.Options{Paths: []string{"iam", "app"}},
+		},
+		"a template that is too large": {
+			map[string]string{"other.yaml": template + strings.Repeat("# padding\n", 500_000)},
+			everything,
+		},
+		"a module that is too large": {
+			map[string]string{"other/main.tf": "locals {\n  text = <<EOT\n" + strings.Repeat("line\n", 100_000) + "EOT\n}\n"},
+			everything,
+		},
+		"a unit that must be rendered": {
+			map[string]string{"other/terragrunt.hcl": "{% if grant %}\n"},
+			everything,
+		},
+		"a unit whose source is remote": {
+			map[string]string{"other/terragrunt.hcl": `terraform { source = "tfr:///acme/grant/aws?version=1.0.0" }`},
+			everything,
+		},
+		"a broken stack": {
+			map[string]string{"other/terragrunt.stack.hcl": "unit {"},
+			everything,
+		},
+		"a unit that generates unknown resources": {
+			map[string]string{"other/main.tf": `resource "aws_sqs_queue" "q" {}`, "other/terragrunt.hcl": `generate "grants" {
+				path      = "grants.tf"
+				if_exists = "overwrite"
+				contents  = run_cmd("grants")
+			}`},
+			everything,
+		},
+		"a root without the chosen environment": {
+			map[string]string{"other/main.tf": `variable "on" {}`, "other/blue.tfvars": "on = 1", "other/green.tfvars": "on = 2"},
+			engine.Options{Recursive: true, Environment: "prod"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			enterLinked(t, "grant_in_other_environments.txtar")
+			if err := os.RemoveAll("perm"); err != nil {
+				t.Fatal(err)
+			}
+			if got := said(enginetest.Check(t, test.options)); !strings.Contains(got, model.MissingGrant) {
+				t.Fatalf("with no other root:\n%s", got)
+			}
+			files := fstest.MapFS{}
+			for path, text := range test.files {
+				files[path] = &fstest.MapFile{Data: []byte(text)}
+			}
+			if err := os.CopyFS(".", files); err != nil {
+				t.Fatal(err)
+			}
+			got := said(enginetest.Check(t, test.options))
+			if strings.Contains(got, model.MissingGrant) || !strings.Contains(got, "was not read, and may grant it") {
+				t.Errorf("with it:\n%s", got)
+			}
+		})
 	}
 }

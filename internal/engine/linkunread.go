@@ -13,7 +13,7 @@ import (
 )
 
 // unreadRoots returns the paths of the repository's deployments that the search did not read: those that are
-// broken, left out or beyond its paths. Any of them may grant to another root's role.
+// broken, too large, left out or beyond its paths. Any of them may grant to another root's role.
 func (s *search[T]) unreadRoots() []string {
 	var paths []string
 	s.mutex.Lock()
@@ -22,8 +22,13 @@ func (s *search[T]) unreadRoots() []string {
 	}
 	s.mutex.Unlock()
 	for _, unread := range s.unread() {
-		if unread.Kind == model.ExcludedUnit || isOfDeployment(unread) {
+		if mayBeDeployment(unread) {
 			paths = append(paths, unread.At.Path())
+		}
+	}
+	for path, environments := range s.results {
+		if len(environments) == 0 { // It lacks the one that was chosen.
+			paths = append(paths, path)
 		}
 	}
 	for _, path := range s.engine.rootsOfRepository() {
@@ -35,11 +40,15 @@ func (s *search[T]) unreadRoots() []string {
 	return paths
 }
 
-// isOfDeployment tells an unread template or Terraform file from, say, a policy.
-func isOfDeployment(unread model.Unchecked) bool {
+// mayBeDeployment tells an unread template, module or unit from, say, a policy.
+func mayBeDeployment(unread model.Unchecked) bool {
+	switch unread.Kind {
+	case model.ExcludedUnit, model.SkippedFile, model.OverLimit:
+		return true // These are listed without the text that would tell.
+	}
 	file := unread.At.File
 	name, _ := markup.RenderedName(filepath.Base(file.Path))
-	return template.HasTypedResource(file.Text) || terraform.IsOwnFile(name) || terraform.IsOwnFile(file.Path)
+	return template.HasTypedResource(file.Text) || terraform.IsOwnFile(name) || isModuleFile(name)
 }
 
 // rootsOfRepository returns what seems to be a root or a template, anywhere in the repository of the first path.

@@ -141,12 +141,16 @@ func (s *search[T]) readAll(ctx context.Context) {
 
 // isPartOfModule reports whether a path is a file that means nothing without the rest of its folder.
 func isPartOfModule(files source.FS, path string) bool {
-	name := filepath.Base(path)
-	if !config.IsFile(name) && !terragrunt.IsUnitFile(name) && name != terragrunt.StackFileName {
+	if !isModuleFile(filepath.Base(path)) {
 		return false
 	}
 	info, err := files.Stat(path)
 	return err == nil && !info.IsDir()
+}
+
+// isModuleFile reports whether a name is that of a file of a Terraform module, or of a Terragrunt unit or stack.
+func isModuleFile(name string) bool {
+	return config.IsFile(name) || terragrunt.IsUnitFile(name) || name == terragrunt.StackFileName
 }
 
 func (s *search[T]) readFile(ctx context.Context, path string) error {

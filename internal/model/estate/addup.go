@@ -24,11 +24,17 @@ func (e *Estate) addUp(q Question) Answer {
 	return answer
 }
 
-// unreadNear names a root that was not read and may deploy to a scope, or returns "".
+// unreadNear names a root, or a part of one, that was not read and may deploy to a scope, or returns "".
 func (e *Estate) unreadNear(scope Scope) string {
+	const mayGrant = " was not read, and may grant it"
 	for _, root := range e.unread() {
 		if root.scope.sharesStage(scope) {
-			return root.path + " was not read, and may grant it"
+			return root.path + mayGrant
+		}
+	}
+	for _, part := range e.entries[key{kind: Unread}] {
+		if part.Scope.sharesStage(scope) {
+			return "in " + part.Root.String() + ", " + part.Unseen + mayGrant
 		}
 	}
 	return ""

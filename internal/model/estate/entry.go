@@ -54,7 +54,8 @@ const (
 	Handover
 	// Reading is a role or target that a root uses, and has from the outputs of the root that creates it.
 	Reading
-	// Unread has no entries. Its question asks whether a root that was not read could grant to something.
+	// Unread is a part of a root that was not read. Its question asks whether such a part, or a root with no summary,
+	// could grant to something.
 	Unread
 )
 
@@ -83,7 +84,7 @@ type Entry struct {
 	// Boundary has a Role's permissions boundary, if there is one.
 	Boundary []Grant
 
-	// Sight is that of a Role or Target. A Handover has in Unseen the block that receives it.
+	// Sight is that of a Role or Target. A Handover has in Unseen the block that receives it, and an Unread the part.
 	Sight
 	// Definer is the root that a RoleGrant, TargetGrant or Reading is linked to, if any.
 	Definer Root

@@ -12,6 +12,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
@@ -26,7 +27,7 @@ type bounds struct {
 	files source.FS
 	// checked are the paths that the user named, and roots what was found there.
 	checked  []string
-	roots    map[rootKey]*root
+	roots    map[estate.Root]*root
 	resolved map[string]string
 	// linked has, for each file that a module links to, the folders that it is part of.
 	linked map[string][]string

@@ -1,19 +1,19 @@
 package fix
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"sync"
 
 	"github.com/rolecall/rolecall/internal/engine"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 )
 
 // callers finds the roots that an edit of a module or template would change.
 type callers struct {
-	roots   map[rootKey]*root
+	roots   map[estate.Root]*root
 	bounds  *bounds
 	reload  func(engine.Root) (*deploy.Deployment, error)
 	byScope map[string][]*root
@@ -47,10 +47,8 @@ func (c *callers) ofAny(scopes []string) []*root {
 
 func (c *callers) index() {
 	c.byScope = map[string][]*root{}
-	inOrder := func(a, b *root) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Environment, b.Environment))
-	}
-	for _, r := range slices.SortedFunc(maps.Values(c.roots), inOrder) {
+	for _, key := range slices.SortedFunc(maps.Keys(c.roots), estate.Root.Compare) {
+		r := c.roots[key]
 		for _, scope := range r.Scopes {
 			scope = c.bounds.resolve(scope)
 			// A root may reach one folder by two paths.

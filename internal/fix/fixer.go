@@ -12,6 +12,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/engine"
 	"github.com/rolecall/rolecall/internal/model"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -31,14 +32,14 @@ type Fixer struct {
 
 	engine  *engine.Engine
 	options Options
-	roots   map[rootKey]*root
+	roots   map[estate.Root]*root
 	// futile has the repairs that were tried, and did not end their findings.
 	futile map[attempt]bool
 }
 
 // New returns the Fixer for a check that an engine has made. It reads nothing until it is asked for repairs.
 func New(e *engine.Engine, checked *engine.Checked, options Options) *Fixer {
-	f := &Fixer{Report: checked.Report, engine: e, options: options, roots: map[rootKey]*root{}, futile: map[attempt]bool{}}
+	f := &Fixer{Report: checked.Report, engine: e, options: options, roots: map[estate.Root]*root{}, futile: map[attempt]bool{}}
 	for _, checkedRoot := range checked.Roots {
 		r := &root{Root: checkedRoot}
 		f.roots[r.key()] = r

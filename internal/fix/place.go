@@ -39,7 +39,8 @@ func (p *planner) order(r *root, user *deploy.Block, grants []*deploy.Block, set
 			return nil
 		}
 		// A change that the user can make helps more than a cycle.
-		if first == nil || first == inRemoteModule || (first.cycle != nil && refused.cycle == nil) {
+		hasNoReason := first == nil || first == inRemoteModule
+		if hasNoReason || first.cycle != nil && refused.cycle == nil {
 			first = refused
 		}
 	}

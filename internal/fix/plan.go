@@ -10,6 +10,7 @@ import (
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/text/phrase"
@@ -52,7 +53,7 @@ type outcome struct {
 
 // An attempt is the repair of one finding in one root. It is the same in a later check if it did not help.
 type attempt struct {
-	root              rootKey
+	root              estate.Root
 	user, rule, after string
 }
 
@@ -69,7 +70,8 @@ func jobsOf(findings []model.Finding) []*job {
 	for i, finding := range findings {
 		byAttempt := map[attempt]*job{}
 		for _, repair := range finding.Repairs {
-			key := attempt{root: rootKey{repair.Root, repair.Environment}, user: repair.User, rule: finding.Rule}
+			root := estate.Root{Path: repair.Root, Environment: repair.Environment}
+			key := attempt{root: root, user: repair.User, rule: finding.Rule}
 			j := byAttempt[key]
 			if j == nil {
 				j = &job{attempt: key, finding: i}

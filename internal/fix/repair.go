@@ -8,6 +8,7 @@ import (
 
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -89,7 +90,7 @@ func (p *planner) verify(ctx context.Context, next *Fixer) error {
 }
 
 // hadCycle reports whether a root had a cycle before any edit.
-func (p *planner) hadCycle(key rootKey) bool {
+func (p *planner) hadCycle(key estate.Root) bool {
 	before := p.roots[key]
 	return before != nil && before.Deployment != nil && inCycle(before.Deployment) != nil
 }

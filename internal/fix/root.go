@@ -4,6 +4,7 @@ import (
 	"github.com/rolecall/rolecall/internal/engine"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/model/estate"
 )
 
 // A root is a deployment that was checked.
@@ -17,10 +18,8 @@ type root struct {
 	climbed map[int]bool
 }
 
-// A rootKey tells a deployment from the others of a check, and is the same in the next check.
-type rootKey struct{ path, environment string }
-
-func (r *root) key() rootKey { return rootKey{r.Path, r.Environment} }
+// key tells a deployment from the others of a check, and is the same in the next check.
+func (r *root) key() estate.Root { return estate.Root{Path: r.Path, Environment: r.Environment} }
 
 // A name is a block's key in one call of a module.
 type name struct {

@@ -4,6 +4,7 @@
 package estate
 
 import (
+	"cmp"
 	"fmt"
 	"sync"
 
@@ -23,6 +24,11 @@ func (r Root) String() string {
 		return r.Path
 	}
 	return r.Path + " (" + r.Environment + ")"
+}
+
+// Compare orders roots by path, and then by environment.
+func (r Root) Compare(other Root) int {
+	return cmp.Or(cmp.Compare(r.Path, other.Path), cmp.Compare(r.Environment, other.Environment))
 }
 
 // A Kind is a sort of entry.
@@ -140,7 +146,7 @@ type Origin struct {
 	Statements []Origin
 }
 
-// A published is an entry in a summary.
+// A published is an entry in a summary, which does not change once it is there.
 type published struct {
 	Entry
 	// content is equal for two entries that say the same, though they are from different readings of a root.

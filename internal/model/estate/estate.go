@@ -92,16 +92,12 @@ func New(summaries []*Summary, unreadPaths func() []string) *Estate {
 	return e
 }
 
-func (r Root) compare(other Root) int {
-	return cmp.Or(cmp.Compare(r.Path, other.Path), cmp.Compare(r.Environment, other.Environment))
-}
-
 // Update puts a root's entries in the place of those that it had. Who reads whose values stays as New found it.
 func (e *Estate) Update(summary *Summary) {
 	root := summary.Root
 	// end returns the place after the root's own entries under a key.
 	end := func(k key) int {
-		return sort.Search(len(e.entries[k]), func(i int) bool { return e.entries[k][i].Root.compare(root) > 0 })
+		return sort.Search(len(e.entries[k]), func(i int) bool { return e.entries[k][i].Root.Compare(root) > 0 })
 	}
 	if old := e.summaries[root]; old != nil {
 		for _, entry := range old.entries {
@@ -133,7 +129,7 @@ func (e *Estate) follow(summary *Summary) {
 			e.doubted[entry.Root] = true
 		}
 	}
-	e.reads[summary.Root] = slices.SortedFunc(maps.Keys(producers), Root.compare)
+	e.reads[summary.Root] = slices.SortedFunc(maps.Keys(producers), Root.Compare)
 }
 
 func (e *Estate) areInCycle(a, b Root) bool { return e.cycles[a] != 0 && e.cycles[a] == e.cycles[b] }
@@ -154,7 +150,7 @@ func (e *Estate) Layers() [][]Root {
 		}
 		return depths[root]
 	}
-	roots := slices.SortedFunc(maps.Keys(e.summaries), func(a, b Root) int { return cmp.Or(depthOf(a)-depthOf(b), a.compare(b)) })
+	roots := slices.SortedFunc(maps.Keys(e.summaries), func(a, b Root) int { return cmp.Or(depthOf(a)-depthOf(b), a.Compare(b)) })
 	return seq.GroupBy(roots, depthOf)
 }
 

@@ -70,7 +70,7 @@ func (v *linkedView) role(unlinked *Role, text string, user *deploy.Resource) *R
 		return unlinked
 	}
 	if v.rolesOf[entry] == nil {
-		grants := v.grantsOf(answer.Matches[0])
+		grants := v.linkedGrants(answer)
 		role := &Role{Name: unlinked.Name, ARN: v.links.Import(entry.Value), Trust: grants[0], Grants: slices.Clone(grants[1:]), linked: entry}
 		role.isOutOfSight = func() bool { return v.UnseenGrants(role, nil) != "" }
 		v.rolesOf[entry] = role
@@ -83,18 +83,15 @@ func (v *linkedView) policy(text string, user *deploy.Resource) []*Document {
 	if arn.Of(text).IsAWSManaged() {
 		return nil
 	}
-	for _, match := range v.findIdentity(estate.Policy, text, user).Matches {
-		return v.grantsOf(match)[0].Documents
+	if grants := v.linkedGrants(v.findIdentity(estate.Policy, text, user)); len(grants) > 0 {
+		return grants[0].Documents
 	}
 	return nil
 }
 
 // profile returns the grants of an instance profile that another root defines, or none.
 func (v *linkedView) profile(text string, user *deploy.Resource) []*Grant {
-	for _, match := range v.findIdentity(estate.Profile, text, user).Matches {
-		return v.grantsOf(match)
-	}
-	return nil
+	return v.linkedGrants(v.findIdentity(estate.Profile, text, user))
 }
 
 // target finds the resource of another root whose policy governs an ARN.
@@ -110,7 +107,7 @@ func (v *linkedView) target(text string, user *deploy.Resource) linkedTarget {
 	answer := v.links.Find(estate.Target, targetKey(text), v.asRead(text), v.scopeOf(text, user.Body.Place()))
 	found.doubt = answer.Doubt
 	if entry := answer.Only(); entry != nil {
-		grants := v.grantsOf(answer.Matches[0])
+		grants := v.linkedGrants(answer)
 		found.Target = &Target{ARN: v.links.Import(entry.Value), Resource: grants[0].By, linked: entry}
 		found.Grants = seq.Filter(grants, func(grant *Grant) bool { return len(grant.Documents) > 0 })
 	}
@@ -242,55 +239,3 @@ func (v *linkedView) added(need *Need, target *Target) []*Grant {
 
 // wildcardName is that under which roots publish a policy that covers many targets of an ARN's service.
 func wildcardName(text string) string { return serviceOf(text) + ":*" }
-
-func (v *linkedView) grantsOf(match estate.Match) []*Grant {
-	if _, ok := v.imported[match]; !ok {
-		for _, published := range match.Grants {
-			grant := v.grant(published)
-			grant.Maybe = grant.Maybe || match.Maybe
-			grant.mayBeOnNamesake = match.Maybe
-			grant.isAdded = match.Kind == estate.RoleGrant || match.Kind == estate.TargetGrant
-			v.imported[match] = append(v.imported[match], grant)
-		}
-	}
-	return v.imported[match]
-}
-
-func (v *linkedView) grant(published estate.Grant) *Grant {
-	by := published.By
-	fields := deploy.Members{}
-	for name, text := range by.Fields {
-		fields[name] = deploy.Value{Kind: deploy.Text, Text: v.links.Import(text)}
-	}
-	place := deploy.Place{Partition: v.links.Import(by.Partition), Region: v.links.Import(by.Region), Account: v.links.Import(by.Account)}
-	body := deploy.FixedBody{Fields: fields, In: place}
-	grant := &Grant{
-		Kind:      knowledge.GrantKind(published.Kind),
-		By:        existingResource(by.Block, by.Instance, body),
-		To:        v.links.Import(published.To),
-		At:        published.At,
-		PolicyARN: v.links.Import(published.PolicyARN),
-		Maybe:     published.Maybe,
-	}
-	for _, d := range published.Documents {
-		document := v.document(v.links.Import(d.Text), existingResource(d.User, d.User.Address, body), importOrigin(d.Origin))
-		document.Kind = knowledge.PolicyKind(d.Kind)
-		document.Maybe = d.Maybe
-		document.Implied = d.Implied
-		document.Policy.Name = d.Name
-		document.Policy.ReadOnly = d.ReadOnly
-		grant.Documents = append(grant.Documents, document)
-	}
-	return grant
-}
-
-func importOrigin(published estate.Origin) deploy.Origin {
-	origin := deploy.Origin{At: published.At}
-	if published.Block.Address != "" {
-		origin.Block = existingResource(published.Block, published.Block.Address, nil).Block
-	}
-	for _, statement := range published.Statements {
-		origin.Statements = append(origin.Statements, importOrigin(statement))
-	}
-	return origin
-}

@@ -102,11 +102,13 @@ func (p publisher) additions() []estate.Entry {
 	for _, a := range p.Index.additions {
 		if a.role != nil {
 			add(estate.RoleGrant, a.role.Name, a.role.ARN, a.grant, a.role.linked)
-		} else if found := p.target(a.target, a.grant.By); found.Target != nil {
-			add(estate.TargetGrant, targetKey(a.target), a.target, a.grant, found.linked)
-		} else {
-			add(estate.TargetGrant, targetKey(a.target), a.target, a.grant, nil)
+			continue
 		}
+		var linked *estate.Entry
+		if found := p.target(a.target, a.grant.By); found.Target != nil {
+			linked = found.linked
+		}
+		add(estate.TargetGrant, targetKey(a.target), a.target, a.grant, linked)
 	}
 	for _, grant := range p.wildcardPolicies {
 		add(estate.TargetGrant, wildcardName(grant.To), grant.To, grant, nil)
@@ -172,7 +174,8 @@ func (p publisher) handovers() []estate.Entry {
 		if p.Index.roles.find(text) != nil || p.IsTarget(text) {
 			continue
 		}
-		entry := p.entry(estate.Handover, definition{name: estate.ShortName(text), scope: p.scopeOf(text, receiver.Instances()[0].Body.Place())}, "")
+		scope := p.scopeOf(text, receiver.Instances()[0].Body.Place())
+		entry := p.entry(estate.Handover, definition{name: estate.ShortName(text), scope: scope}, "")
 		entry.Unseen = receiver.Address
 		entries = append(entries, entry)
 	}

@@ -12,22 +12,23 @@ import (
 // Linked is the entry of one that another root creates, or nil.
 func (x *Index) unseenInEstate(what, itsARN string, own estate.Sight, d definition, linked *estate.Entry) string {
 	d.name = estate.ShortName(itsARN)
-	creators := own
+	inCreator := own
 	if linked != nil {
 		handed := x.allHandedOver()
-		if here := cmp.Or(own.Unseen, sightPast(cmp.Or(handed[itsARN], handed[d.name]), what, "policies").Unseen); here != "" {
+		receiver := cmp.Or(handed[itsARN], handed[d.name])
+		if here := cmp.Or(own.Unseen, sightPast(receiver, what, "policies").Unseen); here != "" {
 			return here
 		}
-		creators = linked.Sight
+		inCreator = linked.Sight
 	}
 	// An output that linked roots read leads only to them.
-	isReadByLinks := creators.LeavesByOutput && len(x.linked.askAbout(estate.Reading, d).Matches) > 0
+	isReadByLinks := inCreator.LeavesByOutput && len(x.linked.askAbout(estate.Reading, d).Matches) > 0
 	switch {
-	case creators.Unseen == "" || isReadByLinks:
+	case inCreator.Unseen == "" || isReadByLinks:
 	case linked != nil:
-		return "in " + d.root.String() + ", " + creators.Unseen
+		return "in " + d.root.String() + ", " + inCreator.Unseen
 	default:
-		return creators.Unseen
+		return inCreator.Unseen
 	}
 	if handovers := x.linked.askAbout(estate.Handover, d).Matches; len(handovers) > 0 {
 		first := handovers[0]

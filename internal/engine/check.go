@@ -129,6 +129,19 @@ func (e *Engine) checkInput(found input, options CheckOptions) (checkedInput, er
 	return checked, nil
 }
 
+// countModules adds to a result how many modules a deployment calls, and how many of those were not read.
+func countModules(result *model.Result, deployment *deploy.Deployment) {
+	for _, block := range deployment.Blocks {
+		if block.Kind != deploy.ModuleEnd {
+			continue
+		}
+		result.Modules++
+		if block.Unread {
+			result.UnreadModules++
+		}
+	}
+}
+
 func (o CheckOptions) keeps(finding model.Finding) bool {
 	return o.KeepRepairable != 0 && finding.Severity >= o.KeepRepairable && len(finding.Repairs) > 0
 }

@@ -9,13 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/environment"
 	"github.com/rolecall/rolecall/internal/model"
-	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/seq"
-	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/text/phrase"
 	"github.com/rolecall/rolecall/internal/text/spelling"
 )
@@ -101,7 +98,7 @@ func (e *Engine) environmentsOf(found input) []environment.Environment {
 // looksForVarFiles is false if the user has said where a root's values come from. A --var-file adds to an
 // environment that is chosen.
 func (e *Engine) looksForVarFiles(found input) bool {
-	if found.module == nil || found.module.Module() == nil || e.Settings.NamesVarFiles(found.path) {
+	if found.module == nil || found.isUnit() || e.Settings.NamesVarFiles(found.path) {
 		return false
 	}
 	isFile := func(assignment terraform.Assignment) bool { return assignment.File != "" }
@@ -123,82 +120,6 @@ func (e *Engine) requireChosen(names []string) error {
 	}
 	names = slices.Compact(slices.Sorted(slices.Values(names)))
 	return fmt.Errorf("--environment %s: want one of %s%s", chosen, phrase.First(names, maxListedEnvironments), spelling.Hint(chosen, names))
-}
-
-// readIn reads a root or template again, in one of its environments.
-func (e *Engine) readIn(ctx context.Context, found input, in environment.Environment) (input, error) {
-	if found.module == nil {
-		return e.readTemplateIn(ctx, found.path, in.Name)
-	}
-	options, err := e.moduleOptions(ctx, found.path, in)
-	if err != nil {
-		return input{}, err
-	}
-	var module *terraform.Root
-	if found.module.Module() == nil {
-		module, err = e.modules.With(options).Load(found.path) // Which module a unit has is evaluated too.
-	} else {
-		module, err = found.module.With(options)
-	}
-	if err != nil && len(in.Files) > 0 {
-		return e.readWithoutFiles(ctx, found, in, err)
-	} else if err != nil {
-		return input{}, err
-	}
-	return input{path: found.path, deployment: module.Deployment, module: module}, nil
-}
-
-// readWithoutFiles is for an environment whose values lead to a fault, such as a stack's broken template.
-// Nobody named its files, so the fault is listed, and is no error.
-func (e *Engine) readWithoutFiles(ctx context.Context, found input, in environment.Environment, fault error) (input, error) {
-	deployed, err := e.readIn(ctx, found, environment.Environment{Name: in.Name, IsOneOfSeveral: in.IsOneOfSeveral})
-	if err != nil {
-		return input{}, err
-	}
-	file := in.Files[len(in.Files)-1].Source
-	deployed.deployment.Skip(model.Unchecked{
-		Kind: model.MissingFile, Address: file.Path, At: file.Range(0, 0),
-		Reason: "its values were not checked, since they lead to a file that cannot be read: " + fault.Error(),
-	})
-	return deployed, nil
-}
-
-func (e *Engine) readTemplateIn(ctx context.Context, path, environment string) (input, error) {
-	candidate := cloudformation.Candidate{Path: path, IsAssembly: cloudformation.IsAssembly(e.options.FS, path)}
-	stack, err := e.templateLoader(ctx, e.placeOf(path, environment)).In(environment).LoadCandidate(candidate)
-	if err != nil {
-		return input{}, err
-	}
-	if stack == nil {
-		return input{}, &source.Error{Path: path, Cause: "it is no longer a template"}
-	}
-	return input{path: path, deployment: stack.Deployment}, nil
-}
-
-// Reload reads one deployment again by itself, given its Path and Environment. It evaluates nothing.
-func (e *Engine) Reload(ctx context.Context, root Root) (*deploy.Deployment, error) {
-	found, err := e.reread(ctx, root.Path, root.Environment)
-	return found.deployment, err
-}
-
-// reread reads a root or template in the environment with a name, as a search did.
-func (e *Engine) reread(ctx context.Context, path, name string) (input, error) {
-	files := e.options.FS
-	isFile := source.Exists(files, path) && !source.IsDir(files, path)
-	if isFile || cloudformation.IsAssembly(files, path) {
-		return e.readTemplateIn(ctx, path, name)
-	}
-	module, err := e.loadModule(ctx, path)
-	if err != nil {
-		return input{}, err
-	}
-	found := input{path: path, deployment: module.Deployment, module: module}
-	for _, in := range e.environmentsOf(found) {
-		if in.Name == name {
-			return e.readIn(ctx, found, in)
-		}
-	}
-	return found, nil
 }
 
 // nameEnvironment says in a deployment's result which environment that is of.

@@ -36,7 +36,7 @@ func (s *search[T]) readFolder(ctx context.Context, dir string) error {
 	if err := root.Undeclared(); err != nil {
 		return err
 	}
-	if err := s.keep(ctx, input{path: dir, deployment: root.Deployment, module: root}); err != nil {
+	if err := s.keep(ctx, moduleInput(root)); err != nil {
 		return err
 	}
 	if s.isCheck {

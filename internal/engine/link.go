@@ -25,7 +25,7 @@ type digested[T any] struct {
 	summary *estate.Summary
 	// isOutside says that it lies outside the paths, and was read only because another depends on it. It has no result.
 	isOutside bool
-	// isOneOfSeveral is the input's.
+	// isOneOfSeveral says that its root has other environments, which reading it again by itself does not tell.
 	isOneOfSeveral bool
 }
 
@@ -52,9 +52,8 @@ func (s *search[T]) mayLink(found input) bool {
 		return false
 	}
 	options := s.engine.options
-	isUnit := found.module != nil && found.module.Module() == nil
 	isAlone := len(options.Paths) == 1 && !options.Recursive && repository.Relative(options.Paths[0]) == found.path
-	return isUnit || !isAlone
+	return found.isUnit() || !isAlone
 }
 
 // A linker reads roots again until each has seen the others as they are.

@@ -10,6 +10,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/markup"
 	"github.com/rolecall/rolecall/internal/model/seq"
+	"github.com/rolecall/rolecall/internal/source"
 )
 
 // readOtherFiles reads or lists the surveyed files that no root module has read. modules are the Terraform folders
@@ -80,7 +81,7 @@ func (s *search[T]) listBesideModule(ctx context.Context, found *survey) {
 	}
 	for _, path := range paths {
 		s.coverage.list(model.Unchecked{
-			Kind: model.SkippedFile, At: startOf(path),
+			Kind: model.SkippedFile, At: source.StartOf(path),
 			Reason: "it is no part of the Terraform module beside it: name it, or add --recursive",
 		})
 	}
@@ -99,7 +100,7 @@ func (s *search[T]) listUnread(found *survey) {
 		}
 	}
 	for _, path := range seq.Filter(found.empty, s.coverage.isUsed) {
-		s.coverage.list(model.Unchecked{Kind: model.MissingFile, At: startOf(path), Reason: "a module reads it, but it is empty: fill it in"})
+		s.coverage.list(model.Unchecked{Kind: model.MissingFile, At: source.StartOf(path), Reason: "a module reads it, but it is empty: fill it in"})
 	}
 }
 

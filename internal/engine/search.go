@@ -14,45 +14,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/rolecall/rolecall/internal/frontend/terraform"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/model"
-	"github.com/rolecall/rolecall/internal/model/deploy"
-	"github.com/rolecall/rolecall/internal/policy/iam"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
-
-// stdinName is what messages call standard input.
-const stdinName = "<stdin>"
-
-// An input is one thing that was read. It has one of deployment, policy and recording.
-type input struct {
-	// path is the folder or file by which a user would name it.
-	path       string
-	deployment *deploy.Deployment
-	// analysed is the deployment with its analysis, once a search has taken the input.
-	analysed *Deployment
-	// module is the Terraform root that deployment was read as, or nil.
-	module *terraform.Root
-	// isOneOfSeveral says that the root has other environments than the deployment's.
-	isOneOfSeveral bool
-	// isPlan says that the deployment is of its source as that was when it was planned.
-	isPlan bool
-	// isCluster says that the deployment is a ParallelCluster configuration by itself.
-	isCluster bool
-	// isLoose says that it is a policy or a cluster that was met among deployments, none of which reads it.
-	isLoose   bool
-	policy    *iam.Policy
-	recording *source.File
-}
-
-// isRootOrTemplate reports whether the input is a deployment that can be read again from its path.
-func (i input) isRootOrTemplate() bool {
-	isOtherInput := i.isPlan || i.isCluster || i.path == stdinName
-	return i.deployment != nil && !isOtherInput
-}
 
 // A search goes once through an engine's paths, and reads their inputs on all cores. It keeps only what digest
 // makes of each, so that an estate's memory is that of the few roots in hand.

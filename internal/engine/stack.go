@@ -87,5 +87,5 @@ func (s *search[T]) keepUnlessExcluded(ctx context.Context, root *terraform.Root
 		s.coverage.list(exclusion)
 		return nil
 	}
-	return s.keep(ctx, input{path: root.Path, deployment: root.Deployment, module: root})
+	return s.keep(ctx, moduleInput(root))
 }

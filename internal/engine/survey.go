@@ -121,7 +121,7 @@ func (v *survey) addData(file *source.File) {
 	switch {
 	case len(file.Text) > maxSurveyed && (isTemplate || hasStatements(file)):
 		v.unreadable = append(v.unreadable, model.Unchecked{
-			Kind: model.OverLimit, At: startOf(file.Path),
+			Kind: model.OverLimit, At: source.StartOf(file.Path),
 			Reason: fmt.Sprintf("it looks like a template or a policy, but is larger than %d MB: name the file to check it", maxSurveyed>>20),
 		})
 	case len(file.Text) > maxSurveyed:
@@ -169,10 +169,7 @@ func (v *survey) isPlainPolicy(path string) bool {
 func unreadable(files source.FS, path string, err error) model.Unchecked {
 	file, readErr := files.Narrow(filepath.Dir(path)).Read(path)
 	if readErr != nil {
-		file = startOf(path).File
+		file = source.StartOf(path).File
 	}
 	return model.Unreadable(file, err)
 }
-
-// startOf is a place for a file or folder whose text is not at hand.
-func startOf(path string) source.Range { return source.Computed(path, "").Range(0, 0) }

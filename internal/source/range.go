@@ -11,6 +11,9 @@ type Range struct {
 	Start, End int
 }
 
+// StartOf is a place for a file or folder whose text is not at hand.
+func StartOf(path string) Range { return Computed(path, "").Range(0, 0) }
+
 // Path returns the path of the file, or "" for nowhere.
 func (r Range) Path() string {
 	if r.File == nil {

@@ -44,13 +44,11 @@ func (m *met) note(found input) {
 	}
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	subjects := subjectsOf(found)
-	for _, subject := range subjects {
+	for _, subject := range subjectsOf(found) {
 		m.subjects[subject] = true
 	}
-	isUnit := slices.Contains(subjects, TerragruntUnit)
 	for _, block := range found.deployment.Blocks {
-		if block.Module != nil || isUnit {
+		if block.Module != nil || found.isUnit() {
 			m.calledFiles[block.At.Path()] = true
 		}
 		if block.Module == nil && block.Kind == deploy.Variable {
@@ -70,7 +68,7 @@ func subjectsOf(found input) []Subject {
 		return []Subject{AnyDeployment, ModuleOrPlan}
 	case found.module == nil:
 		return []Subject{AnyDeployment, ModuleOrStack, RootTemplate}
-	case found.module.Module() == nil:
+	case found.isUnit():
 		return []Subject{AnyDeployment, ModuleOrStack, ModuleOrPlan, RootModule, TerragruntUnit}
 	}
 	return []Subject{AnyDeployment, ModuleOrStack, ModuleOrPlan, RootModule}

@@ -4,22 +4,9 @@ import (
 	"slices"
 
 	"github.com/rolecall/rolecall/internal/model"
-	"github.com/rolecall/rolecall/internal/model/deploy"
+	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
-
-// countModules adds to a result how many modules a deployment calls, and how many of those were not read.
-func countModules(result *model.Result, deployment *deploy.Deployment) {
-	for _, block := range deployment.Blocks {
-		if block.Kind != deploy.ModuleEnd {
-			continue
-		}
-		result.Modules++
-		if block.Unread {
-			result.UnreadModules++
-		}
-	}
-}
 
 // listEmptyRoot lists a root that is empty, or whose resources all went unread. One that has only data sources,
 // locals and the like was read in full.
@@ -44,5 +31,5 @@ func listEmptyRun(report *model.Report, path string) {
 }
 
 func listNothingRead(result *model.Result, path, reason string) {
-	result.Unchecked = append(result.Unchecked, model.Unchecked{Kind: model.NothingRead, At: startOf(path), Reason: reason})
+	result.Unchecked = append(result.Unchecked, model.Unchecked{Kind: model.NothingRead, At: source.StartOf(path), Reason: reason})
 }

@@ -41,22 +41,22 @@ func (r *resource) typeName() string {
 }
 
 // attribute serves references. Without the provider's schema, any name may be a computed attribute.
-func (r *resource) attribute(name string) (cty.Value, bool) {
+func (r *resource) attribute(name string) cty.Value {
 	if value, ok := r.outside[name]; ok {
-		return value, true
+		return value
 	}
 	if value, ok := r.linked(name); ok {
-		return r.keepOutside(name, value), true
+		return r.keepOutside(name, value)
 	}
 	if !r.isSecret(name) && !r.isPlaceholder(name) {
 		if value, ok := r.valueOf(name); ok {
-			return value, true
+			return value
 		}
 	}
 	if value, ok := r.plannedAttribute(name); ok {
-		return value, true
+		return value
 	}
-	return r.keepOutside(name, r.root.evaluator.Unknown(r.address+"."+name)), true
+	return r.keepOutside(name, r.root.evaluator.Unknown(r.address+"."+name))
 }
 
 func (r *resource) keepOutside(name string, value cty.Value) cty.Value {
@@ -167,8 +167,7 @@ func (r *resource) placeholder(placeholder string) string {
 			return text
 		}
 	}
-	value, _ := r.attribute(placeholder)
-	return r.root.evaluator.Embed(value)
+	return r.root.evaluator.Embed(r.attribute(placeholder))
 }
 
 func (r *resource) value() deploy.Value { return deploy.Value{Kind: deploy.Object, Fields: r} }

@@ -18,7 +18,7 @@ var identifyingAttributes = []string{"arn", "id", "name", "bucket", "key_id", "u
 
 // referTo returns an attribute for a reference, and records it if it identifies a resource in AWS.
 func (r *resource) referTo(name string) (cty.Value, bool) {
-	value, ok := r.attribute(name)
+	value := r.attribute(name)
 	identifies := slices.Contains(identifyingAttributes, name) || strings.HasSuffix(name, "_arn")
 	if identifies && strings.HasPrefix(r.typeName(), "aws") {
 		for _, option := range r.root.evaluator.Options(value) {
@@ -27,7 +27,7 @@ func (r *resource) referTo(name string) (cty.Value, bool) {
 			}
 		}
 	}
-	return value, ok
+	return value, true
 }
 
 // conceal makes each part of a value unknown, unless it is empty or identifies a resource.

@@ -78,7 +78,7 @@ func (r *resource) stackOutputs() (cty.Value, bool) {
 
 // Output implements deploy.StackBody.
 func (r *resource) Output(name string) deploy.Value {
-	outputs, _ := r.attribute("outputs")
+	outputs := r.attribute("outputs")
 	value, _, ok := r.root.evaluator.Lookup(outputs, name)
 	if !ok {
 		return deploy.Value{}

@@ -134,7 +134,7 @@ func IsLibrary(dir string) bool {
 
 // IsOwnFile reports whether a file's name is that of a configuration or variables file.
 func IsOwnFile(name string) bool {
-	return config.IsFile(name) || strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+	return config.IsFile(name) || config.IsVarFile(name)
 }
 
 var declaresResource = lazy.Regexp(`(?m)^\s*(resource\s+"[^"\n]+"|module)\s+"[^"\n]+"\s*\{`)

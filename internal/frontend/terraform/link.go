@@ -93,7 +93,7 @@ func (r *Root) folderName(dir string) estate.Text {
 // publishOutputs returns the root's outputs under each name by which another root may ask for them.
 // A unit whose module was not read also says whose outputs go into that.
 func (r *Root) publishOutputs() []estate.Entry {
-	if r.unit != nil && r.unit.Unread.Kind != "" {
+	if r.unit.isUnread() {
 		for _, dir := range r.unit.Dependencies() {
 			r.Links().Ask(estate.Question{Kind: estate.Unit, Name: r.folderName(dir), IsBlind: true})
 		}
@@ -105,7 +105,7 @@ func (r *Root) publishOutputs() []estate.Entry {
 	if len(entries) == 0 {
 		return nil
 	}
-	if r.UnreadFile != "" || r.unit != nil && r.unit.Unread.Kind != "" {
+	if r.UnreadFile != "" || r.unit.isUnread() {
 		return entries // Which outputs it has is not known.
 	}
 	outputs := r.exportOutputs()

@@ -11,12 +11,9 @@ import (
 	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
-// Outputs cross between roots as plain cty values, whose strings are estate.Texts. A resource or a module
-// crosses as an object of some of its attributes, with openMark among them to say that it has others.
+// Outputs cross between roots as plain cty values, whose strings are estate.Texts. A resource crosses as an object of
+// its identifyingAttributes, and a module as one of its outputs, with openMark among them to say that it may have others.
 const openMark = "\x00"
-
-// crossingAttributes are those of a resource that another root may well use.
-var crossingAttributes = []string{"arn", "id", "name", "bucket", "key_id", "url", "function_name"}
 
 // maxCrossingValues bounds the values in one output, nested ones included. The rest are unknown.
 const maxCrossingValues = 2_000
@@ -66,7 +63,7 @@ func (x *outputExporter) text(text string) cty.Value {
 func (x *outputExporter) exportObject(object cty.Value) cty.Value {
 	names, isModule := x.outputNames[object.AsString()]
 	if !isModule {
-		names = slices.Values(crossingAttributes)
+		names = slices.Values(identifyingAttributes)
 	}
 	members := map[string]cty.Value{openMark: cty.True}
 	for name := range names {

@@ -170,7 +170,8 @@ func (r *Root) stateEntries() []estate.Entry {
 		workspaces = append(workspaces, "")
 	}
 	var entries []estate.Entry
-	for _, address.workspace = range workspaces {
+	for _, workspace := range workspaces {
+		address.workspace = workspace
 		at := r.locate(address)
 		entries = append(entries, estate.Entry{Kind: estate.State, Name: at.Name, Scope: at.Scope, Store: at.Store})
 	}

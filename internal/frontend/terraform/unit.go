@@ -52,7 +52,7 @@ func (r *Root) readTop() (*config.Module, error) {
 	if read.InStack && read.Files != "" {
 		r.Called = append(r.Called, repository.Relative(read.Files))
 	}
-	if read.Unread.Kind != "" {
+	if r.unit.isUnread() {
 		return r.unit.giveUp(read.Unread), nil
 	}
 	return r.unit.readModule()
@@ -162,6 +162,9 @@ func (u *unit) prepare(files source.FS, dir string) unitTree {
 	return tree
 }
 
+// isUnread reports whether the unit or its module could not be read. The unit may be nil.
+func (u *unit) isUnread() bool { return u != nil && u.Unread.Kind != "" }
+
 // roleARN returns the unit's iam_role, or "". The unit may be nil.
 func (u *unit) roleARN() string {
 	if u == nil || u.Role == nil {
@@ -172,7 +175,7 @@ func (u *unit) roleARN() string {
 
 // varFiles returns those that the unit passes to an apply. complete is false if it may set variables in some other way.
 func (u *unit) varFiles() (paths []string, complete bool) {
-	if u.Unread.Kind != "" {
+	if u.isUnread() {
 		return nil, true
 	}
 	paths, complete = u.VarFiles()

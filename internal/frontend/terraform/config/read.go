@@ -19,6 +19,11 @@ func IsFile(name string) bool {
 	return (extension == ".tf" || extension == ".tofu") && !strings.HasPrefix(name, ".")
 }
 
+// IsVarFile reports whether a name or a path is that of a variable file.
+func IsVarFile(name string) bool {
+	return strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+}
+
 // Read parses the module in dir. Its error joins the first syntax error of each file.
 func Read(files source.FS, dir string) (*Module, error) {
 	names, err := source.FileNames(files, dir)
@@ -106,7 +111,7 @@ func (m *Module) findVarFiles(names []string) {
 			first = append(first, path)
 		case strings.HasSuffix(native, ".auto.tfvars"):
 			automatic = append(automatic, path)
-		case strings.HasSuffix(native, ".tfvars"):
+		case IsVarFile(name):
 			m.OtherVarFiles = append(m.OtherVarFiles, path)
 		}
 	}

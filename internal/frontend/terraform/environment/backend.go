@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/source"
 )
 
@@ -24,7 +25,7 @@ func (l *layout) noteBackendFolder(dir string) {
 }
 
 func (l *layout) noteBackendFile(path string) {
-	if !isVarFile(path) && !slices.Contains(backendExtensions, filepath.Ext(path)) {
+	if !config.IsVarFile(path) && !slices.Contains(backendExtensions, filepath.Ext(path)) {
 		return
 	}
 	key := nameOf(l.relative(path)).key()
@@ -47,7 +48,7 @@ func (l *layout) isBackendConfig(file *File) bool {
 	if name(wordsOf(l.relative(path))).hasAny(backendWords) {
 		return placesState || hasOnlyBackendArguments
 	}
-	setsOnlyVariables := isVarFile(path) && len(l.variablesOf([]*File{file})) == len(file.Values)
+	setsOnlyVariables := config.IsVarFile(path) && len(l.variablesOf([]*File{file})) == len(file.Values)
 	return placesState && hasOnlyBackendArguments && !setsOnlyVariables
 }
 

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model/seq"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -135,7 +136,7 @@ func (l *layout) resolve(passed command, name string) []*File {
 		// A variable at the start may instead hold the root's folder, or the script's.
 		below := strings.ReplaceAll(strings.TrimPrefix(written, placeholder+"/"), placeholder, name)
 		paths := []string{filepath.Join(l.root.Dir, named), filepath.Join(l.root.Dir, below), filepath.Join(passed.dir, below)}
-		i := slices.IndexFunc(paths, func(path string) bool { return isVarFile(path) && source.Exists(l.files, path) })
+		i := slices.IndexFunc(paths, func(path string) bool { return config.IsVarFile(path) && source.Exists(l.files, path) })
 		if i < 0 {
 			return nil
 		}

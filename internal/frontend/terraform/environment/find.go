@@ -131,7 +131,7 @@ func (l *layout) readFolder(dir, label string, inherited []*File, depth int) {
 
 // makesRoot reports whether a folder with this entry is deployed by itself.
 func makesRoot(entry fs.DirEntry) bool {
-	return !entry.IsDir() && (config.IsFile(entry.Name()) || entry.Name() == terragrunt.FileName)
+	return !entry.IsDir() && (config.IsFile(entry.Name()) || terragrunt.IsUnitFile(entry.Name()))
 }
 
 // readFiles returns a folder's variable files that may be passed to the root, and notes its backend files.
@@ -144,7 +144,7 @@ func (l *layout) readFiles(dir string, entries []fs.DirEntry) []*File {
 			continue
 		}
 		l.noteBackendFile(path)
-		if !isVarFile(path) || nameOf(entry.Name()).hasAny(exampleWords) {
+		if !config.IsVarFile(path) || nameOf(entry.Name()).hasAny(exampleWords) {
 			continue
 		}
 		file := l.read(path)

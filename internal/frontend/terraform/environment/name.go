@@ -65,10 +65,6 @@ func (n name) isShared() bool { return len(n) == 1 && n.hasAny(sharedWords) }
 
 func (n name) isRegion() bool { return regionName().MatchString(strings.Join(n, "-")) }
 
-func isVarFile(path string) bool {
-	return strings.HasSuffix(strings.TrimSuffix(path, ".json"), ".tfvars")
-}
-
 // stem returns "prod" for envs/prod.tfvars.json.
 func stem(path string) string {
 	base := filepath.Base(path)

@@ -103,7 +103,7 @@ func (g *generation) allows(policy, action, name string) bool {
 func (g *generation) write(label, name string, contents setting) {
 	g.Files[name] = nil
 	text, _ := expr.Text(contents.value)
-	isVarFile := strings.HasSuffix(strings.TrimSuffix(name, ".json"), ".tfvars")
+	isVarFile := config.IsVarFile(name)
 	if !config.IsFile(name) && !isVarFile {
 		g.Files[name] = g.newFile(name, text, contents.at)
 		return

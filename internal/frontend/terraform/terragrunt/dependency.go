@@ -11,7 +11,7 @@ import (
 
 // dependency returns what dependency.NAME gives in a file that is evaluated on its own behalf.
 func (f *file) dependency(name string) cty.Value {
-	blocks := f.blockStack("dependency", name)
+	blocks := f.dependencyBlocks(name)
 	label := "dependency." + name
 	if len(blocks) == 0 {
 		return f.unknown(label)
@@ -21,6 +21,18 @@ func (f *file) dependency(name string) cty.Value {
 		f.dependencies[name] = f.evaluator.Object(label, d.attribute)
 	}
 	return f.dependencies[name]
+}
+
+// dependencyBlocks returns the blocks that describe one dependency. One of a file that is merged shallowly
+// counts only if no other wins over it.
+func (f *file) dependencyBlocks(name string) blockStack {
+	var blocks blockStack
+	for i, b := range f.blockStack("dependency", name) {
+		if i == 0 || b.file == f || b.file.strategy == deepStrategy {
+			blocks = append(blocks, b)
+		}
+	}
+	return blocks
 }
 
 func (f *file) allDependencies() cty.Value {
@@ -51,7 +63,7 @@ func (u *Unit) Dependencies() []string {
 	}
 	var dirs []string
 	for _, name := range u.own.dependencyNames() {
-		d := &dependency{blockStack: u.own.blockStack("dependency", name), owner: u.own}
+		d := &dependency{blockStack: u.own.dependencyBlocks(name), owner: u.own}
 		if dir, ok := d.dir(); ok {
 			dirs = append(dirs, dir)
 		}

@@ -82,6 +82,7 @@ var neighbours = map[string]string{
 	"/live/prod/maps.hcl":           `inputs = { m = { c = "3" } }`,
 	"/live/prod/mixed.hcl":          includeRoot + includeDeep("maps.hcl") + `inputs = { m = { b = "2" } }`,
 	"/live/prod/needs.hcl":          `dependency "vpc" { config_path = "../vpc" }`,
+	"/live/prod/skips.hcl":          dependsOnVPC(`skip_outputs = true`),
 	"/live/prod/loop.hcl":           `locals { x = read_terragrunt_config("../loop.hcl").locals.x }`,
 	"/live/prod/vpc/terragrunt.hcl": includeRoot + `inputs = { name = "main" }`,
 	"/live/root.hcl": `terraform { source = "${get_parent_terragrunt_dir()}/../modules//${basename(get_terragrunt_dir())}" }
@@ -162,6 +163,8 @@ var inputs = []struct{ text, name, want string }{
 	{"feature \"a\" { default = \"on\" }\n" + `inputs = { x = feature.a.value }`, "x", "on"},
 	{dependsOnVPC(`mock_outputs = { dir = "mock" }`) + `inputs = { x = dependency.vpc.outputs.dir }`, "x", "/live/prod/vpc"},
 	{dependsOnVPC(`mock_outputs = { dir = "mock" }`, `skip_outputs = true`) + `inputs = dependency.vpc.outputs`, "dir", "?"},
+	{dependsOnVPC() + `include { path = "../skips.hcl" }` + "\ninputs = dependency.vpc.outputs", "dir", "/live/prod/vpc"},
+	{dependsOnVPC() + includeDeep("../skips.hcl") + `inputs = dependency.vpc.outputs`, "dir", ""},
 	{dependsOnVPC(`enabled = false`) + `inputs = { x = try(dependency.vpc.outputs.dir, "none") }`, "x", "none"},
 	{dependsOnVPC(`enabled = get_env("A") == "a"`) + `inputs = { x = dependency.vpc.outputs.dir }`, "x", "?"},
 	{dependsOnVPC() + `inputs = { x = dependency["vpc"].inputs.name }`, "x", "main"},

@@ -14,10 +14,10 @@ import (
 
 // unseenGrantFor says why a grant that is not in the deployment might allow a refused need, or "" if none can.
 func (x judge) unseenGrantFor(j *Judgement) string {
-	switch {
-	case j.Kind == NeedTrust:
+	switch j.Kind {
+	case NeedTrust:
 		return ""
-	case j.Kind == NeedCall:
+	case NeedCall:
 		return unseenGrantForCall(j)
 	}
 	reason := ""

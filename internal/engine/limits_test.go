@@ -111,6 +111,17 @@ func TestWhatIsTooLargeInAFolderIsListed(t *testing.T) {
   count               = 250
   managed_policy_arns = [for i in range(1000) : "arn:aws:iam::111122223333:policy/p${i}"]
 }`
+		sharedRole = `resource "aws_iam_role" "this" { name = "shared" }
+resource "aws_iam_role_policy" "this" {
+  count  = 100
+  role   = aws_iam_role.this.name
+  policy = jsonencode({ Statement = [for i in range(50) : { Effect = "Allow", Action = "sqs:SendMessage", Resource = "arn:aws:sqs:r:1:q${i}" }] })
+}
+resource "aws_lambda_function" "this" {
+  count = 100
+  role  = aws_iam_role.this.arn
+  dead_letter_config { target_arn = "arn:aws:sqs:r:1:q1" }
+}`
 		stack = "Resources:\n  Inner: {Type: AWS::CloudFormation::Stack, Properties: {TemplateURL: inner/t.yaml}}\n"
 	)
 	manyCalls := numbered(101, `module "m%d" { source = "./a" }`)
@@ -128,6 +139,7 @@ func TestWhatIsTooLargeInAFolderIsListed(t *testing.T) {
 		"heredoc":      {map[string]string{"main.tf": policyOf("<<END\n" + strings.Repeat("a line\n", 50_000) + "END")}, "template is too long"},
 		"number":       {map[string]string{"main.tf": policyOf(strings.Repeat("1", 100_000))}, "it passes the limit"},
 		"grants":       {map[string]string{"main.tf": roles}, "200000 roles and policies"},
+		"needs":        {map[string]string{"main.tf": sharedRole}, "pairs of an action and a statement"},
 		"template":     {map[string]string{"t.yaml": stack + comment + comment}, "it passes the limit"},
 		"nested stack": {map[string]string{"t.yaml": stack + comment, "inner/t.yaml": stack + comment}, "its template was not read"},
 		"policy":       {map[string]string{"p.json": `{"Statement": {"Effect": "Allow", "Action": [` + wildcards + `"*"]}}`}, "million actions"},

@@ -75,7 +75,7 @@ func (e *Engine) Check(ctx context.Context, options CheckOptions) (*Checked, err
 		return nil, err
 	}
 	report := &model.Report{Errors: faults}
-	report.Unchecked = s.unread()
+	report.Unchecked = append(s.unread(), s.unlinked...)
 	checked := &Checked{Report: report}
 	for _, environments := range seq.GroupBy(inputs, func(found checkedInput) string { return found.path }) {
 		var result model.Result

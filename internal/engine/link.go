@@ -2,12 +2,15 @@ package engine
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"sync"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform"
+	"github.com/rolecall/rolecall/internal/model"
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/seq"
+	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
 )
 
@@ -85,6 +88,11 @@ func (s *search[T]) link(ctx context.Context) {
 		if !l.sweep(ctx, current) {
 			return
 		}
+	}
+	last := l.estate()
+	for _, root := range seq.Filter(slices.Concat(last.Layers()...), last.IsStale) {
+		reason := fmt.Sprintf("not all its links to other roots could be followed in %d readings", maxSweeps)
+		s.unlinked = append(s.unlinked, model.Unchecked{Kind: model.OverLimit, At: source.StartOf(root.Path), Reason: reason})
 	}
 }
 

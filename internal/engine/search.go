@@ -34,6 +34,8 @@ type search[T any] struct {
 	progress func(done, total int)
 
 	coverage coverage
+	// unlinked lists the roots that were left with questions that others could answer.
+	unlinked []model.Unchecked
 
 	// mutex guards the rest.
 	mutex sync.Mutex

@@ -1,7 +1,6 @@
 package fix
 
 import (
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -57,7 +56,8 @@ func (p *planner) declareProvider(block *deploy.Block, fallback *source.File) []
 		}
 	}
 	// A module may have only one required_providers, and Terragrunt often writes it.
-	isUnit := source.Exists(p.engine.FS(), filepath.Join(module.Dir, terragrunt.FileName))
+	names, _ := source.FileNames(p.engine.FS(), module.Dir) // It has just been read.
+	isUnit := slices.ContainsFunc(names, terragrunt.IsUnitFile)
 	switch {
 	case required.File != nil && !p.bounds.allows(block, required.File):
 		return nil

@@ -19,7 +19,7 @@ func (q Question) fitsExport(export *published) bool {
 	exported := strings.ToLower(export.Name.labelled())
 	ending, startsWithStack := strings.CutPrefix(exported, "aws::stackname")
 	if !startsWithStack {
-		return imported == exported && export.Name.blurred() == q.Name.blurred()
+		return !q.Name.isAnonymous() && imported == exported && export.Name.blurred() == q.Name.blurred()
 	}
 	stack, ok := strings.CutSuffix(imported, ending)
 	return ok && slices.ContainsFunc(templateWords(export.Root.Path), func(word string) bool { return strings.Contains(stack, word) })

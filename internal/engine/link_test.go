@@ -180,26 +180,22 @@ func TestARootThatWasNotReadInFullMayGrant(t *testing.T) {
 	}
 }
 
-func TestLinksThatNeverSettleAreListed(t *testing.T) {
-	// Each state gives the folder of the next, so each reading of the root finds one more.
-	const count = 10
-	files := fstest.MapFS{".git/HEAD": {}}
-	reader := `locals { next0 = "state0" }`
-	for i := range count {
-		files[fmt.Sprintf("state%d/main.tf", i)] = &fstest.MapFile{Data: fmt.Appendf(nil, `output "next" { value = "state%d" }`, i+1)}
-		reader += fmt.Sprintf(`
-data "terraform_remote_state" "state%[1]d" {
-  backend = "local"
-  config  = { path = "../${local.next%[1]d}/terraform.tfstate" }
-}
-locals { next%[2]d = data.terraform_remote_state.state%[1]d.outputs.next }`, i, i+1)
-	}
-	files["reader/main.tf"] = &fstest.MapFile{Data: fmt.Appendf([]byte(reader), "\noutput \"last\" { value = local.next%d }", count)}
-	t.Chdir(t.TempDir())
-	if err := os.CopyFS(".", files); err != nil {
+func TestARootThatCannotBeReadAgainIsListed(t *testing.T) {
+	enterLinked(t, "absent_output.txtar")
+	e, err := engine.New(engine.Options{Recursive: true})
+	if err != nil {
 		t.Fatal(err)
 	}
-	if got := said(enginetest.Check(t, engine.Options{Recursive: true})); !strings.Contains(got, "not all its links") {
+	breakOnceRead := func(done, total int) {
+		if done == total {
+			err = errors.Join(err, os.WriteFile("app/broken.tf", []byte("resource {"), 0o644))
+		}
+	}
+	checked, checkErr := e.Check(t.Context(), engine.CheckOptions{Progress: breakOnceRead})
+	if err := errors.Join(err, checkErr); err != nil {
+		t.Fatal(err)
+	}
+	if got := said(checked.Report); !strings.Contains(got, "not all its links") {
 		t.Errorf("the root is not listed:\n%s", got)
 	}
 }

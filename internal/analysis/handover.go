@@ -46,7 +46,11 @@ const deepestHandover = 4
 func (x *Index) allHandedOver() map[string]*deploy.Block {
 	if x.allHanded == nil {
 		h := &handovers{texts: map[string]*deploy.Block{}}
-		for _, receiver := range x.receivers() {
+		receivers := x.receivers()
+		if x.Deployment.MayTakeFromOthers != nil {
+			receivers = seq.Filter(receivers, x.Deployment.MayTakeFromOthers) // That spares evaluating the rest.
+		}
+		for _, receiver := range receivers {
 			for _, instance := range receiver.Instances() {
 				h.addTexts(receiver, instance.Value(), deepestHandover)
 			}

@@ -1,11 +1,13 @@
 package terraform
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
 	"github.com/rolecall/rolecall/internal/facts/catalog"
+	"github.com/rolecall/rolecall/internal/model/deploy"
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
@@ -28,6 +30,20 @@ var lookups = map[string]lookup{
 	"data.aws_kms_key.id":                   {kind: estate.KeyAlias, argument: "key_id", isID: true},
 	"data.aws_kms_alias.target_key_arn":     {kind: estate.KeyAlias, argument: "name"},
 	"data.aws_kms_alias.target_key_id":      {kind: estate.KeyAlias, argument: "name", isID: true},
+}
+
+// linkingTypes are the data sources by which a root comes to name what another creates.
+var linkingTypes = []string{
+	"terraform_remote_state", "tfe_outputs", "aws_ssm_parameter", "aws_cloudformation_export",
+	"aws_iam_role", "aws_kms_alias", "aws_kms_key", "aws_lambda_function", "aws_s3_bucket", "aws_sns_topic", "aws_sqs_queue",
+}
+
+// mayTakeFromOthers is true of any block of a Terragrunt unit, whose variables may hold its dependencies' outputs.
+func (r *Root) mayTakeFromOthers(block *deploy.Block) bool {
+	isLinking := func(source *deploy.Block) bool {
+		return source.Kind == deploy.Data && slices.Contains(linkingTypes, source.Type)
+	}
+	return r.unit != nil || block.Language != deploy.Terraform || slices.ContainsFunc(block.Sources(), isLinking)
 }
 
 // linked returns an attribute of a data source that another root of the run gives.

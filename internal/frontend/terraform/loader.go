@@ -168,6 +168,7 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	root.noteStateStore()
 	root.RunAs = root.unitRole()
 	root.Requirement = root.requirement
+	root.MayTakeFromOthers = root.mayTakeFromOthers
 	return root, nil
 }
 

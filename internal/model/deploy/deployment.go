@@ -41,6 +41,8 @@ type Deployment struct {
 	Requirement func(provider string) Requirement
 	// UnreadFile is a configuration file that was left out, and so may hold any grant, or "".
 	UnreadFile string
+	// MayTakeFromOthers reports whether what another root creates can reach a block. If it is nil, that can reach any.
+	MayTakeFromOthers func(*Block) bool
 	// Unchecked lists what could not be read. It grows as values are asked for.
 	Unchecked []model.Unchecked
 

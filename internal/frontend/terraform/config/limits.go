@@ -37,7 +37,7 @@ func checkLimits(file *source.File, lex lexer, budget *source.Budget) error {
 
 // checkTokens lexes only a file with enough tokens to pass a limit, which few have.
 func checkTokens(file *source.File, lex lexer, budget *source.Budget) error {
-	if source.CountTokens(file.Text) <= maxNesting {
+	if len(file.Text) <= maxNesting || source.CountTokens(file.Text) <= maxNesting {
 		return nil
 	}
 	tokens, _ := lex(file.Text, file.Path, hcl.InitialPos) // The parser reports what is wrong.

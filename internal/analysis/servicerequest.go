@@ -35,7 +35,7 @@ func (x judge) weighServiceRequest(j *Judgement, action string, grants []*Grant)
 		// What another root only may allow is no reason not to wait for a grant that surely does.
 		allowedBy.possible = slices.DeleteFunc(allowedBy.possible, func(grant *Grant) bool { return grant.isAdded })
 	}
-	return allowedBy, allowedBy.isEmpty()
+	return allowedBy, allowedBy.isEmpty() && !allowsOnNamelessGroup(j.Need, action, grants)
 }
 
 // refusingBoundary returns the role's permissions boundary if that certainly leaves out an action, or else nil.
@@ -73,7 +73,7 @@ func effects(need *Need, action string, grant *Grant, document *Document) (allow
 	}
 	deny = partial.Yes
 	for _, principal := range principals {
-		for _, resource := range resourcesFor(need, action) {
+		for _, resource := range need.Resources() {
 			request := iam.Request{Principal: principal, Action: action, Resource: resource, Context: iam.Context{Open: true}}
 			_, denied := document.Policy.Effects(&request)
 			allow = allow.Or(allowsRequest(need, request, grant, document))
@@ -83,13 +83,22 @@ func effects(need *Need, action string, grant *Grant, document *Document) (allow
 	return allow, deny
 }
 
-// resourcesFor returns every spelling of what one of a need's actions is asked on. AWS's denials show that it tests
-// logs:DescribeLogGroups, which takes no ARN, on a log group with no name. A grant on log-group:* covers that.
-func resourcesFor(need *Need, action string) []string {
-	if action == "logs:DescribeLogGroups" {
-		return append(need.Resources(), need.Resource.Body.Place().ARN("logs", "log-group::log-stream:"))
+// allowsOnNamelessGroup excuses logs:DescribeLogGroups. It takes no ARN, but AWS's denials show that it is tested on a
+// log group with no name, which a grant on log-group:* covers. Its order is left to the actions that are needed with it.
+func allowsOnNamelessGroup(need *Need, action string, grants []*Grant) bool {
+	if action != "logs:DescribeLogGroups" {
+		return false
 	}
-	return need.Resources()
+	respelt := *need
+	respelt.On = need.Resource.Body.Place().ARN("logs", "log-group::log-stream:")
+	return slices.ContainsFunc(grants, func(grant *Grant) bool { return grant.mayAllow(&respelt, action) })
+}
+
+func (g *Grant) mayAllow(need *Need, action string) bool {
+	return slices.ContainsFunc(g.Documents, func(document *Document) bool {
+		allow, _ := effects(need, action, g, document)
+		return allow != partial.No
+	})
 }
 
 // allowsRequest leans towards yes wherever a service's request is not documented well enough to refuse it by.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/rolecall/rolecall/internal/model/estate"
-	"github.com/rolecall/rolecall/internal/model/partial"
 )
 
 // unseenInEstate adds what the other roots can tell to the deployment's own sight of a role or target.
@@ -53,7 +52,7 @@ func (x judge) looseGrantFor(j *Judgement) string {
 	}
 	for _, match := range matches {
 		for _, grant := range x.linked.grantsOf(match) {
-			if mayAllowRefused(j, grant) {
+			if slices.ContainsFunc(j.Refused, func(action string) bool { return grant.mayAllow(j.Need, action) }) {
 				return "in " + match.Root.String() + ", " + grant.By.Block.Address + " may grant it, if that is on the same role or resource"
 			}
 		}
@@ -63,15 +62,4 @@ func (x judge) looseGrantFor(j *Judgement) string {
 
 func isShared(linked *estate.Entry, own estate.Sight) bool {
 	return linked != nil || own.LeavesByOutput
-}
-
-func mayAllowRefused(j *Judgement, grant *Grant) bool {
-	for _, document := range grant.Documents {
-		for _, action := range j.Refused {
-			if allow, _ := effects(j.Need, action, grant, document); allow != partial.No {
-				return true
-			}
-		}
-	}
-	return false
 }

@@ -121,6 +121,10 @@ func (e *Engine) checkInput(found input, options CheckOptions) (checkedInput, er
 		}
 		return checked, nil
 	}
+	isInContext := found.hasContext()
+	for i := range findings {
+		findings[i].InContext = isInContext
+	}
 	e.nameEnvironment(&checked.result, found)
 	checked.root = &Root{Path: found.deployment.Path, Environment: found.deployment.Environment, Scopes: scopesOf(found.deployment)}
 	if slices.ContainsFunc(findings, options.keeps) {
@@ -140,6 +144,14 @@ func countModules(result *model.Result, deployment *deploy.Deployment) {
 			result.UnreadModules++
 		}
 	}
+}
+
+// hasContext reports whether more than a root's own files went into its deployment.
+func (i input) hasContext() bool {
+	deployment := i.deployment
+	hasRemoteModule := slices.ContainsFunc(deployment.Blocks, func(block *deploy.Block) bool { return block.At.IsRemote() })
+	isGivenValues := deployment.Environment != "" || i.isUnit()
+	return isGivenValues || hasRemoteModule || deployment.Links().IsLinked()
 }
 
 func (o CheckOptions) keeps(finding model.Finding) bool {

@@ -127,7 +127,6 @@ func (e *Engine) nameEnvironment(result *model.Result, found input) {
 	name := found.deployment.Environment
 	for i := range result.Findings {
 		finding := &result.Findings[i]
-		finding.InEnvironment = name != ""
 		if found.isOneOfSeveral {
 			finding.Environments = []string{name}
 		}

@@ -43,8 +43,9 @@ type Finding struct {
 	Roots []string
 	// Environments are those in which it was found, sorted. A root that has only one adds none.
 	Environments []string
-	// InEnvironment says that it was found with an environment's values, if only with its root's one.
-	InEnvironment bool
+	// InContext says that it was found with more than its root's own files: an environment's values, a Terragrunt
+	// unit's, another root's or a remote module's.
+	InContext bool
 	// Repairs has what would mend it, in each deployment.
 	Repairs []Repair
 	// Shared is the order that there is, beside the first repair's.

@@ -83,7 +83,7 @@ func mergeFindings(findings []Finding) []Finding {
 		first.Instances = append(first.Instances, finding.Instances...)
 		first.Roots = append(first.Roots, finding.Roots...)
 		first.Environments = append(first.Environments, finding.Environments...)
-		first.InEnvironment = first.InEnvironment || finding.InEnvironment
+		first.InContext = first.InContext || finding.InContext
 		first.Repairs = append(first.Repairs, finding.Repairs...)
 	}
 	for i := range merged {

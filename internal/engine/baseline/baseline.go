@@ -132,7 +132,8 @@ func (b *Baseline) match(findings []model.Finding) (fresh []model.Finding, unuse
 	return b.matchForeshadowed(fresh, unused)
 }
 
-// matchForeshadowed lets an entry that was written without environments accept what each of them makes of its finding.
+// matchForeshadowed lets an entry that was written without a context, such as an environment, accept what each
+// context makes of its finding.
 func (b *Baseline) matchForeshadowed(fresh []model.Finding, unused []entry) ([]model.Finding, []entry) {
 	bySite := b.bySite()
 	used := map[string]bool{}

@@ -30,8 +30,8 @@ type entry struct {
 	Severity string   `json:"severity"`
 	Actions  []string `json:"actions"`
 	Related  []string `json:"related"`
-	// InEnvironment is the finding's.
-	InEnvironment bool `json:"in_environment,omitempty"`
+	// InContext is the finding's.
+	InContext bool `json:"in_context,omitempty"`
 	// Seen is empty if it would hold only the usual sighting.
 	Seen []sighting `json:"seen,omitempty"`
 }
@@ -54,7 +54,7 @@ func entryFor(f model.Finding, namer *repository.Namer) entry {
 	line, _, _ := strings.Cut(string(f.InModule().At.Bytes()), "\n")
 	return entry{
 		site:     site{Path: file, Block: local(f.Address), Rule: f.Rule, Text: digest(strings.Join(strings.Fields(line), ""), 4)},
-		Severity: f.Severity.String(), Actions: sorted(f.Actions), Related: sorted(related), InEnvironment: f.InEnvironment,
+		Severity: f.Severity.String(), Actions: sorted(f.Actions), Related: sorted(related), InContext: f.InContext,
 	}
 }
 
@@ -115,12 +115,12 @@ func (e entry) covers(found entry) bool {
 	return severity <= accepted && isSubset(found.Actions, e.Actions) && isSubset(found.ownNames(), e.ownNames())
 }
 
-// foreshadows reports whether a finding at the same site is the accepted one, seen with an environment's values
+// foreshadows reports whether a finding at the same site is the accepted one, seen in a context
 // where the entry had none. Known values can make it graver, name other blocks, or part it into several.
 func (e entry) foreshadows(found entry) bool {
 	isAccepted := func(action string) bool { return slices.Contains(e.Actions, action) }
 	sharesAction := len(found.Actions) == 0 || slices.ContainsFunc(found.Actions, isAccepted)
-	return found.InEnvironment && !e.InEnvironment && sharesAction
+	return found.InContext && !e.InContext && sharesAction
 }
 
 func isSubset[T comparable](part, whole []T) bool {

@@ -93,6 +93,16 @@ func (l *Links) Read(text Text, giver Root) string {
 	return read
 }
 
+// IsLinked reports whether another root has answered any question so far.
+func (l *Links) IsLinked() bool {
+	for _, answer := range l.asked {
+		if len(answer.Matches) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
 // WasRead reports whether a text is one that another root gave.
 func (l *Links) WasRead(text string) bool { return l.givers[text] != Root{} }
 

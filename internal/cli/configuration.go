@@ -199,19 +199,26 @@ func (f *configurationFlags) place() (engine.Place, error) {
 	return engine.Place{Region: f.region, AccountID: f.accountID}, nil
 }
 
+// cutPath splits ADDRESS=PATH at the last equals sign, since an address's query holds some too.
+func cutPath(pair string) (address, path string, ok bool) {
+	i := strings.LastIndexByte(pair, '=')
+	if i <= 0 || i == len(pair)-1 {
+		return "", "", false
+	}
+	return pair[:i], repository.Relative(pair[i+1:]), true
+}
+
 func (f *configurationFlags) templateFiles() (map[string]string, error) {
 	files := map[string]string{}
 	for _, pair := range f.templates {
-		// A URL's query holds equals signs too.
-		i := strings.LastIndexByte(pair, '=')
-		if i <= 0 || i == len(pair)-1 {
+		url, path, ok := cutPath(pair)
+		if !ok {
 			return nil, errors.New("--template takes URL=FILE")
 		}
-		path := repository.Relative(pair[i+1:])
 		if _, err := source.Read(path); err != nil {
 			return nil, fmt.Errorf("--template: %w", err)
 		}
-		files[pair[:i]] = path
+		files[url] = path
 	}
 	return files, nil
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/rolecall/rolecall/internal/online/cachedir"
 	"github.com/rolecall/rolecall/internal/online/modules"
 	"github.com/rolecall/rolecall/internal/source"
-	"github.com/rolecall/rolecall/internal/source/repository"
 	"github.com/rolecall/rolecall/internal/text/term"
 )
 
@@ -31,12 +29,11 @@ func addModuleFlags(cmd *cobra.Command) *moduleFlags {
 func (f *moduleFlags) mappings() ([]remote.Mapping, error) {
 	var mappings []remote.Mapping
 	for _, pair := range f.pairs {
-		// A source's query holds equals signs too.
-		i := strings.LastIndexByte(pair, '=')
-		if i <= 0 || i == len(pair)-1 {
+		address, dir, ok := cutPath(pair)
+		if !ok {
 			return nil, errors.New("--module takes SOURCE=DIR")
 		}
-		mapping, err := remote.NewMapping(pair[:i], repository.Relative(pair[i+1:]))
+		mapping, err := remote.NewMapping(address, dir)
 		if err != nil {
 			return nil, fmt.Errorf("--module: %w", err)
 		}

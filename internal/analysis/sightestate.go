@@ -22,12 +22,11 @@ func (x *Index) unseenInEstate(what, itsARN string, own estate.Sight, d definiti
 	}
 	// An output that linked roots read leads only to them.
 	isReadByLinks := inCreator.LeavesByOutput && len(x.linked.askAbout(estate.Reading, d).Matches) > 0
-	switch {
-	case inCreator.Unseen == "" || isReadByLinks:
-	case linked != nil:
+	if inCreator.Unseen != "" && !isReadByLinks {
+		if linked == nil {
+			return inCreator.Unseen
+		}
 		return "in " + d.root.String() + ", " + inCreator.Unseen
-	default:
-		return inCreator.Unseen
 	}
 	if handovers := x.linked.askAbout(estate.Handover, d).Matches; len(handovers) > 0 {
 		first := handovers[0]

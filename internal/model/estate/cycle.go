@@ -16,9 +16,11 @@ func findCycles(edges map[Root][]Root) map[Root]int {
 		start := len(open)
 		open = append(open, root)
 		for _, next := range edges[root] {
-			if _, isFinished := cycles[next]; order[next] == 0 {
+			_, isFinished := cycles[next]
+			switch {
+			case order[next] == 0:
 				earliest = min(earliest, visit(next))
-			} else if !isFinished {
+			case !isFinished:
 				earliest = min(earliest, order[next])
 			}
 		}

@@ -15,7 +15,7 @@ import (
 
 // A Root is one deployment of a run.
 type Root struct {
-	// Path is its folder or file, and Environment is "" if it has only one.
+	// Path is its folder or file, and Environment is "" if it has none.
 	Path, Environment string
 }
 

@@ -9,7 +9,6 @@ import (
 	"errors"
 	"io"
 	"path/filepath"
-	"sync"
 
 	"github.com/rolecall/rolecall/internal/engine/settings"
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
@@ -19,6 +18,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/source"
 	"github.com/rolecall/rolecall/internal/source/repository"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // StdinPath is the path that stands for standard input.
@@ -104,7 +104,7 @@ type Engine struct {
 	// estate is nil but in an engine that reads roots again, to link them.
 	estate *estate.Estate
 	// indexes has the fileIndex of each repository in which a stack has looked for its template.
-	indexes *sync.Map
+	indexes *lazy.Map[string, fileIndex]
 	met     *met
 }
 
@@ -123,7 +123,7 @@ func New(options Options) (*Engine, error) {
 	}
 	e := &Engine{Settings: team, options: options, modules: terraform.NewLoader(terraform.Options{FS: options.watchedFS()})}
 	e.environments = &environment.Finder{}
-	e.indexes = &sync.Map{}
+	e.indexes = &lazy.Map[string, fileIndex]{}
 	e.met = newMet()
 	for _, fault := range team.Unmatched() {
 		e.Warnings = append(e.Warnings, fault.Error())

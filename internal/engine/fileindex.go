@@ -3,7 +3,6 @@ package engine
 import (
 	"io/fs"
 	"path/filepath"
-	"sync"
 
 	"github.com/rolecall/rolecall/internal/frontend/cloudformation"
 	"github.com/rolecall/rolecall/internal/source"
@@ -17,8 +16,7 @@ type fileIndex map[string][]cloudformation.Match
 // only if some stack asks.
 func (e *Engine) filesNamed(deployment, name string) []cloudformation.Match {
 	top := e.repositoryOf(deployment)
-	index, _ := e.indexes.LoadOrStore(top, sync.OnceValue(func() fileIndex { return e.indexFiles(top) }))
-	return index.(func() fileIndex)()[name]
+	return e.indexes.Get(top, func() fileIndex { return e.indexFiles(top) })[name]
 }
 
 // repositoryOf returns the absolute top of the checkout that holds a path, or else of what stands in for one.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"iter"
 	"path/filepath"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2"
 	"github.com/hashicorp/hcl/v2/hclsyntax"
@@ -19,6 +18,7 @@ import (
 	"github.com/rolecall/rolecall/internal/model/estate"
 	"github.com/rolecall/rolecall/internal/model/partial"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // Options are what a user would give Terraform.
@@ -50,7 +50,7 @@ type Options struct {
 // A Loader reads root modules, and parses each module that they call once. It is safe for concurrent use.
 type Loader struct {
 	options Options
-	called  *sync.Map
+	called  *calledModules
 	// plan is nil but in a Loader that was made for one plan.
 	plan *planIndex
 }
@@ -58,7 +58,7 @@ type Loader struct {
 // NewLoader returns a Loader.
 func NewLoader(options Options) *Loader {
 	options.FS = source.OrDisk(options.FS)
-	return &Loader{options: options, called: &sync.Map{}}
+	return &Loader{options: options, called: &calledModules{}}
 }
 
 // With returns a Loader with other options, which shares the modules that l has parsed and so keeps its FS.
@@ -172,6 +172,8 @@ func (l *Loader) load(dir string, readTop func(*Root) (*config.Module, error)) (
 	return root, nil
 }
 
+type calledModules = lazy.Results[calledKey, *config.Module]
+
 // A calledKey has the name of the remote package too, since that decides how the folder's files are named.
 type calledKey struct{ dir, pkg string }
 
@@ -179,10 +181,7 @@ type calledKey struct{ dir, pkg string }
 // memory is that of the few in hand.
 func (r *Root) readCalled(files source.FS, dir string) (*config.Module, error) {
 	pkg, _ := r.packages.describe(dir)
-	read, _ := r.loader.called.LoadOrStore(calledKey{dir, pkg}, sync.OnceValues(func() (*config.Module, error) {
-		return config.Read(files, dir)
-	}))
-	module, err := read.(func() (*config.Module, error))()
+	module, err := r.loader.called.Get(calledKey{dir, pkg}, func() (*config.Module, error) { return config.Read(files, dir) })
 	if errors.Is(err, source.ErrOutside) {
 		return config.Read(files, dir) // What was refused to another root may be open to this one.
 	}

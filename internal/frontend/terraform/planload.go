@@ -9,7 +9,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"sync"
 
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
@@ -96,7 +95,7 @@ func (l *Loader) loadRebuilt(p *plan.Plan) (*Root, error) {
 	loader := l.forPlan(p, l.options.FS.Narrow(plan.HomeOf(l.options.FS, p.File.Path)))
 	loader.plan.isRebuilt = true
 	for dir, module := range modules {
-		loader.called.Store(calledKey{dir: dir}, func() (*config.Module, error) { return module, nil })
+		loader.called.Add(calledKey{dir: dir}, module)
 	}
 	return loader.loadPlan(filepath.Clean(p.File.Path))
 }
@@ -110,7 +109,7 @@ func (l *Loader) forPlan(p *plan.Plan, tree source.FS) *Loader {
 	if _, isSaved := tree.(*plan.Saved); isSaved {
 		options.Environ = nil
 	}
-	return &Loader{options: options, called: &sync.Map{}, plan: indexPlan(p)}
+	return &Loader{options: options, called: &calledModules{}, plan: indexPlan(p)}
 }
 
 func (l *Loader) loadPlan(dir string) (*Root, error) {

@@ -39,7 +39,7 @@ func (s *Store) findInCheckout(ctx context.Context, wanted remote.Source, root s
 	if !ok {
 		return remote.Package{}, errOtherRepository
 	}
-	own, err := s.checkouts.get(top, func() (*checkout, error) { return openCheckout(ctx, top) })
+	own, err := s.checkouts.Get(top, func() (*checkout, error) { return openCheckout(ctx, top) })
 	if err != nil {
 		return remote.Package{}, errOtherRepository
 	}
@@ -50,7 +50,7 @@ func (s *Store) findInCheckout(ctx context.Context, wanted remote.Source, root s
 	if own.remotes[i].isDefault(wanted.Version) {
 		return remote.Package{Dir: top, Name: wanted.Name, IsWorkingTree: true}, nil
 	}
-	return s.commits.get(commitKey{top, wanted.Name, wanted.Version}, func() (remote.Package, error) {
+	return s.commits.Get(commitKey{top, wanted.Name, wanted.Version}, func() (remote.Package, error) {
 		return s.findInHistory(ctx, own.git, own.remotes[i].name, wanted)
 	})
 }

@@ -44,11 +44,3 @@ func (d *downloads) tell(progress Progress) {
 		d.report(progress)
 	}
 }
-
-// A memo works out each key's value once, and makes other callers wait for it. It keeps a failure too.
-type memo[K comparable, V any] struct{ values sync.Map }
-
-func (m *memo[K, V]) get(key K, compute func() (V, error)) (V, error) {
-	value, _ := m.values.LoadOrStore(key, sync.OnceValues(compute))
-	return value.(func() (V, error))()
-}

@@ -10,6 +10,8 @@ import (
 
 	tfaddr "github.com/hashicorp/terraform-registry-address"
 	svchost "github.com/hashicorp/terraform-svchost"
+
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // modulesService is the name of the module registry protocol among a host's services.
@@ -18,8 +20,8 @@ const modulesService = "modules.v1"
 // registries speaks the module registry protocol: https://developer.hashicorp.com/terraform/internals/module-registry-protocol.
 type registries struct {
 	settings func() (*cliConfig, error)
-	services memo[svchost.Hostname, service]
-	offered  memo[tfaddr.ModulePackage, []string]
+	services lazy.Results[svchost.Hostname, service]
+	offered  lazy.Results[tfaddr.ModulePackage, []string]
 }
 
 // A service is where a host answers for modules, with the token to send there, or "".
@@ -30,7 +32,7 @@ type service struct {
 
 // versions lists those that a module's registry offers.
 func (r *registries) versions(ctx context.Context, module tfaddr.ModulePackage) ([]string, error) {
-	return r.offered.get(module, func() ([]string, error) {
+	return r.offered.Get(module, func() ([]string, error) {
 		reply, err := r.ask(ctx, module, "versions")
 		if err != nil {
 			return nil, err
@@ -59,7 +61,7 @@ func (r *registries) locate(ctx context.Context, module tfaddr.ModulePackage, ve
 }
 
 func (r *registries) ask(ctx context.Context, module tfaddr.ModulePackage, question string) (answer, error) {
-	found, err := r.services.get(module.Host, func() (service, error) { return r.discover(ctx, module.Host) })
+	found, err := r.services.Get(module.Host, func() (service, error) { return r.discover(ctx, module.Host) })
 	if err != nil {
 		return answer{}, err
 	}

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/remote"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 const (
@@ -48,9 +49,9 @@ type Store struct {
 	downloads  *downloads
 	registries *registries
 
-	checkouts memo[string, *checkout]
-	commits   memo[commitKey, remote.Package]
-	packages  memo[string, remote.Package]
+	checkouts lazy.Results[string, *checkout]
+	commits   lazy.Results[commitKey, remote.Package]
+	packages  lazy.Results[string, remote.Package]
 }
 
 // NewStore returns a Store. It reads nothing yet.
@@ -136,7 +137,7 @@ func (s *Store) chooseVersion(ctx context.Context, wanted remote.Source) (string
 }
 
 func (s *Store) cachedOrFetched(ctx context.Context, key, name string, fetch func(context.Context, *folder) error) (remote.Package, error) {
-	return s.packages.get(key, func() (remote.Package, error) {
+	return s.packages.Get(key, func() (remote.Package, error) {
 		if pkg, ok := s.cache.find(key, name); ok {
 			return pkg, nil
 		}

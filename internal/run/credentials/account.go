@@ -3,13 +3,13 @@ package credentials
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"github.com/aws/aws-sdk-go-v2/aws"
 	"github.com/aws/aws-sdk-go-v2/service/sts"
 
 	"github.com/rolecall/rolecall/internal/model/arn"
 	"github.com/rolecall/rolecall/internal/run/awsapi"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // An accountCheck stops the calls that are made from another account than the one expected.
@@ -20,7 +20,7 @@ type accountCheck struct {
 	tracer   *tracer
 	// own is the run's own identity, with which STS is asked about the keys of others.
 	own      *renewer
-	accounts sync.Map // A func() string for each access key.
+	accounts lazy.Map[string, string] // By access key.
 }
 
 func (a *accountCheck) objection(req *awsapi.Request) string {
@@ -31,8 +31,7 @@ func (a *accountCheck) objection(req *awsapi.Request) string {
 	}
 	account := arn.Of(a.keyring.find(id).principal).Account
 	if account == "" {
-		lookUp, _ := a.accounts.LoadOrStore(id, sync.OnceValue(func() string { return a.lookUp(id) }))
-		account = lookUp.(func() string)()
+		account = a.accounts.Get(id, func() string { return a.lookUp(id) })
 	}
 	switch account {
 	case a.expected:

@@ -1,4 +1,5 @@
-// Package lazy puts off the compiling of regular expressions, which would slow the start of every command.
+// Package lazy puts off work until it is needed, and does it once. Compiling every regular expression at the start,
+// say, would slow every command.
 package lazy
 
 import (

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/model/seq"
@@ -46,8 +45,7 @@ func (f *Finder) commandsFor(files source.FS, root string) []command {
 	}
 	var commands []command
 	for dir := root; dir == root || repository.Inside(dir, top); dir = filepath.Join(dir, "..") {
-		search, _ := f.commands.LoadOrStore(dir, sync.OnceValue(func() []command { return commandsIn(files, dir) }))
-		commands = append(commands, search.(func() []command)()...)
+		commands = append(commands, f.commands.Get(dir, func() []command { return commandsIn(files, dir) })...)
 		if repository.Inside(top, dir) {
 			break
 		}

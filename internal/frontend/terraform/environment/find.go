@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/rolecall/rolecall/internal/frontend/terraform/config"
 	"github.com/rolecall/rolecall/internal/frontend/terraform/terragrunt"
 	"github.com/rolecall/rolecall/internal/source"
+	"github.com/rolecall/rolecall/internal/text/lazy"
 )
 
 // maxDepth allows for envs/ACCOUNT/STAGE/REGION.
@@ -21,9 +21,9 @@ const maxDepth = 4
 // A Finder finds roots' environments. The zero Finder is ready, and it is safe for concurrent use.
 type Finder struct {
 	// commands has those of each folder that was searched, since roots share the folders above them.
-	commands sync.Map
+	commands lazy.Map[string, []command]
 	// found has the environments of each root, which may be read again for each of them.
-	found sync.Map
+	found lazy.Map[string, []Environment]
 }
 
 // A candidate is a variable file, or a folder of them, that is either an environment or a layer.
@@ -54,12 +54,7 @@ type layout struct {
 // Find returns the environments of a root module, in no particular order. It returns none if no file lies with
 // the root but those that Terraform loads by itself.
 func (f *Finder) Find(files source.FS, root *config.Module) []Environment {
-	if found, ok := f.found.Load(root.Dir); ok {
-		return slices.Clone(found.([]Environment))
-	}
-	environments := f.search(files.Narrow(root.Dir), root)
-	f.found.Store(root.Dir, environments)
-	return slices.Clone(environments)
+	return slices.Clone(f.found.Get(root.Dir, func() []Environment { return f.search(files.Narrow(root.Dir), root) }))
 }
 
 func (f *Finder) search(files source.FS, root *config.Module) []Environment {
